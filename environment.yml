@@ -1,0 +1,41 @@
+# pyproject.toml lists the same packages. Lower bounds admit Colab's versions.
+name: ml-course
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - pip
+  - charset-normalizer>=3.3
+  - filelock>=3.13
+  - ipython>=7.34
+  - ipywidgets>=7.7
+  - jinja2>=3.1
+  - jupyter>=1.0
+  - latex2mathml>=3.77
+  - markdown-it-py>=3.0
+  - matplotlib>=3.8
+  - mdit-py-plugins>=0.4
+  - nbgrader>=0.9.5
+  - nbval>=0.11
+  - nh3>=0.3
+  - numpy>=2.0
+  - pillow>=10.0
+  - platformdirs>=4.0
+  - plotly>=5.24
+  - psutil>=5.9
+  - python-dateutil>=2.8
+  - scikit-learn>=1.6
+  - pytorch-cpu>=2.6
+  - torchvision>=0.21
+  - tqdm>=4.66
+  # For make test
+  - hypothesis>=6.100
+  - mypy>=1.11
+  - pytest>=8.0
+  - pytest-xdist>=3.5
+  - ruff>=0.9
+  - selenium>=4.20
+  # The course itself. On Linux this adds the sandbox's two pure-Python bindings.
+  - pip:
+      - --editable .

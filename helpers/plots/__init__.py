@@ -1,0 +1,1 @@
+"""The course's figures. `style`, `figures` and `sliders` serve all the lessons' modules."""

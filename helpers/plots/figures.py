@@ -1,0 +1,79 @@
+"""Figures that carry a description, for screen readers and for viewers that show only text."""
+
+import base64
+import io
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from IPython.display import display
+from markupsafe import Markup
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+DPI = 110
+
+
+class DescribedFigure(Figure):
+    """A matplotlib figure that shows itself when it is the last line of a cell."""
+
+    description = ""
+
+    @cached_property
+    def png(self) -> str:
+        """The picture as base64 text, drawn once."""
+        picture = io.BytesIO()
+        self.savefig(picture, format="png", dpi=DPI, facecolor="white")
+        return base64.b64encode(picture.getvalue()).decode()
+
+    def bundle(self) -> dict[str, str]:
+        """The figure in each form that a notebook viewer may choose."""
+        png = self.png
+        # JupyterLab gives a plain PNG no alternative text, so the HTML form supplies it.
+        tag = Markup('<img src="data:image/png;base64,{}" alt="{}" style="max-width:100%">')
+        return {
+            "text/html": str(tag.format(png, self.description)),
+            "image/png": png,
+            "text/plain": f"Figure: {self.description}",
+        }
+
+    def _ipython_display_(self) -> None:
+        vars(self).pop("png", None)  # the figure may have been changed since it was last shown
+        display(self.bundle(), raw=True)
+
+
+def new_figure(description: str, size: tuple[float, float] = (6.0, 4.2)) -> DescribedFigure:
+    """An empty figure, `size` inches wide and high."""
+    figure = DescribedFigure(figsize=size, layout="constrained")
+    figure.description = description
+    return figure
+
+
+def axes_for(
+    ax: Axes | None, description: str, size: tuple[float, float] = (6.0, 4.2)
+) -> tuple[Any, Axes]:
+    """The caller's `ax` and its figure, or else a new figure with one pair of axes."""
+    if ax is not None:
+        return ax.figure, ax
+    figure = new_figure(description, size)
+    return figure, figure.add_subplot()
+
+
+@dataclass(frozen=True)
+class Interactive:
+    """A plotly figure or a widget, with a still picture for viewers that cannot run it."""
+
+    live: Any
+    still: DescribedFigure
+
+    def _ipython_display_(self) -> None:
+        still = self.still.bundle()
+        del still["text/html"]  # some viewers would prefer it to the live figure
+        if hasattr(self.live, "model_id"):
+            view = {"version_major": 2, "version_minor": 0, "model_id": self.live.model_id}
+            # The widget's own picture holds the description, and keeps it up to date.
+            display(still | {"application/vnd.jupyter.widget-view+json": view}, raw=True)
+            return
+        display(still | self.live._repr_mimebundle_(), raw=True)
+        caption = Markup('<p style="font-size:90%;max-width:45em">{}</p>')
+        display({"text/html": str(caption.format(self.still.description))}, raw=True)
