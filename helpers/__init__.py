@@ -1,0 +1,6 @@
+"""What the lessons import: checks here, data in `helpers.data` and figures in `helpers.plots`."""
+
+from helpers.checks.notebook import check, hint, progress
+from helpers.checks.unfinished import start
+
+__all__ = ["check", "hint", "progress", "start"]

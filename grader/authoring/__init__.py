@@ -1,0 +1,1 @@
+"""Making and testing the course: build, verify and publish."""

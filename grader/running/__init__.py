@@ -1,0 +1,1 @@
+"""Running a notebook. The runner holds the student's code; the judge holds the tests."""

@@ -1,0 +1,1 @@
+"""nbgrader's gradebook and folders, which hold every mark."""

@@ -1,0 +1,1 @@
+"""Reading what students hand in, however it was named, saved or rearranged."""

@@ -1,0 +1,59 @@
+"""What a check knows about an exercise. `course build` writes it to `helpers/exercises/`."""
+
+import json
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+FOLDER = Path(__file__).parent.parent / "exercises"
+
+
+@dataclass(frozen=True)
+class Example:
+    code: str  # its last line is the value to compare
+    expected: Any = None
+    about: str = ""
+    part: str = ""
+
+
+@dataclass(frozen=True)
+class Mistake:
+    name: str
+    message: str
+    returns: list[Any]  # one for each example
+
+
+@dataclass(frozen=True)
+class Exercise:
+    key: str
+    notebook: str
+    label: str  # "Exercise 3"
+    title: str
+    defines: list[str]  # the names in its answer cell
+    arguments: list[str]  # the names that its check is given
+    builds_on: list[str]
+    hints: list[str]
+    examples: list[Example]
+    mistakes: list[Mistake]
+
+
+@cache
+def exercises() -> dict[str, Exercise]:
+    """Every exercise of the course by its key, in the order of the lessons."""
+    found = {}
+    for path in sorted(FOLDER.glob("*.json")):
+        for fields in json.loads(path.read_text(encoding="utf-8"))["exercises"]:
+            fields["examples"] = [Example(**example) for example in fields["examples"]]
+            fields["mistakes"] = [Mistake(**mistake) for mistake in fields["mistakes"]]
+            found[fields["key"]] = Exercise(**fields)
+    return found
+
+
+def find(key: str) -> Exercise:
+    if key not in exercises():
+        raise LookupError(
+            f"These helpers know no exercise called {key!r}. "
+            "Get the course's latest version or, if you are its author, run `course build`."
+        )
+    return exercises()[key]

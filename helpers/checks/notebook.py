@@ -1,0 +1,87 @@
+"""The three calls that a notebook makes: `check`, `hint` and `progress`."""
+
+import os
+import sys
+from collections import Counter
+from collections.abc import Callable, Mapping
+from contextvars import ContextVar
+from dataclasses import replace
+from typing import Any
+
+from helpers.checks import cards
+from helpers.checks.exercise import Exercise, exercises, find
+from helpers.checks.verdict import NOT_ATTEMPTED, State, Verdict, assess
+
+SECONDS = 4.0  # for one example; a right answer needs a small fraction of this
+
+# A grader sets this to take over from `check`. It gets the exercise, the answers and the part.
+marker: ContextVar[Callable[[Exercise, dict[str, Any], str], None] | None] = ContextVar(
+    "marker", default=None
+)
+
+_latest: dict[str, dict[str, State]] = {}  # by exercise, then part
+_hints_shown: Counter[str] = Counter()
+
+
+class CheckFailed(AssertionError):
+    """Raised where a program, not a person, reads the result of a check."""
+
+    def _render_traceback_(self) -> list[str]:  # IPython shows this in place of our frames
+        return str(self).splitlines()
+
+
+def check(key: str, *answers: Any, part: str = "") -> None:
+    """Try an exercise's functions or class on a few examples, and say how they did."""
+    exercise = find(key)
+    named = dict(zip(exercise.arguments, answers, strict=False))
+    if take_over := marker.get():
+        return take_over(exercise, named, part)
+    verdict = _with_cause(exercise, assess(exercise, named, part, SECONDS))
+    _latest.setdefault(key, {})[part] = verdict.state
+    card = cards.verdict_card(exercise, part, verdict)
+    if verdict.state is not State.RIGHT and ("NBGRADER_EXECUTION" in os.environ or not shell()):
+        raise CheckFailed(card["text/plain"])
+    _show(card)
+
+
+def hint(key: str) -> None:
+    """Print an exercise's hints, one more at each call."""
+    hints = find(key).hints
+    _hints_shown[key] += 1
+    for number, text in enumerate(hints[: _hints_shown[key]], start=1):
+        print(f"Hint {number} of {len(hints)}: {text}")
+
+
+def progress(notebook: str, names: Mapping[str, Any]) -> None:
+    """Check every exercise of a notebook afresh, taking the answers from `names`."""
+    states = {}
+    for exercise in exercises().values():
+        if exercise.notebook == notebook:
+            answers = {name: names.get(name) for name in exercise.arguments}
+            defined = all(name in names for name in exercise.arguments)
+            verdict = assess(exercise, answers, seconds=SECONDS) if defined else NOT_ATTEMPTED
+            states[f"{exercise.label}, {exercise.title}"] = verdict.state
+    _show(cards.progress_card(states))
+
+
+def shell() -> Any:
+    """The running IPython, if there is one."""
+    return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+
+
+def _with_cause(exercise: Exercise, verdict: Verdict) -> Verdict:
+    """Point to an earlier exercise where the fault may really lie."""
+    if verdict.state is State.RIGHT or verdict.mistake:
+        return verdict
+    for key in exercise.builds_on:
+        if any(state is not State.RIGHT for state in _latest.get(key, {}).values()):
+            cause = f"This can build on {find(key).label}, which is not right yet. Start there."
+            return replace(verdict, advice=f"{verdict.advice} {cause}".strip())
+    return verdict
+
+
+def _show(card: dict[str, str]) -> None:
+    if shell():
+        sys.modules["IPython.display"].display(card, raw=True)
+    else:
+        print(card["text/plain"])
