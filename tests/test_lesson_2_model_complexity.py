@@ -60,10 +60,10 @@ def test_the_figures_quoted_for_noisy_labels(run):
 
 
 def test_errors_averaged_over_noise_seeds(run):
-    # The targets come from 40 noise draws, which leaves them a standard error of about 0.008.
+    # The targets come from 40 noise draws, which leaves them a standard error of about 0.007.
     simple, complex_ = run(40, 0.15, rounds=1000)
-    assert simple[:, 1].mean() == pytest.approx(0.232, abs=0.016)
-    assert complex_[:, 1].mean() == pytest.approx(0.280, abs=0.016)
+    assert simple[:, 1].mean() == pytest.approx(0.232, abs=0.014)
+    assert complex_[:, 1].mean() == pytest.approx(0.280, abs=0.014)
     assert winner(simple, complex_) == "simple"
 
 
