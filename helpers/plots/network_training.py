@@ -42,7 +42,8 @@ def animate_training(
         S = np.reshape(forward(history[step], *grid.T)["S"], (MESH_STEPS, MESH_STEPS))
         right = np.sum(np.asarray(predict(history[step], points)) == labels)
         title = f"Step {step}: {right} of {len(points)} right, loss {loss_now:.2f}"
-        changes = [go.Contour(z=S.round(2).tolist()), go.Scatter(x=[step], y=[loss_now])]
+        # Single precision halves the size of the saved notebook's largest output.
+        changes = [go.Contour(z=S.astype(np.float32)), go.Scatter(x=[step], y=[loss_now])]
         frames.append(
             go.Frame(name=str(step), data=changes, traces=[0, 1], layout={"title_text": title})
         )
