@@ -67,13 +67,13 @@ def parser() -> argparse.ArgumentParser:
 def main(argv: Sequence[str] | None = None) -> int:
     options = vars(parser().parse_args(argv))
     os.environ["COURSE_OFFLINE"] = "1"  # nothing that is built or marked depends on a download
-    if Path("helpers", "exercises").is_dir():
-        sys.path.insert(0, os.getcwd())  # this course's helpers, even if others are installed
     from grader import commands
-    from grader.course import Course
+    from grader.course import Course, import_helpers
 
     try:
-        getattr(commands, options.pop("command"))(Course.at(Path.cwd()), **options)
+        course = Course.at(Path.cwd())
+        import_helpers(course.root)
+        getattr(commands, options.pop("command"))(course, **options)
     except (CourseError, OSError) as error:
         print(f"course: {error}", file=sys.stderr)
         return 1

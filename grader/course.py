@@ -1,5 +1,7 @@
 """A course folder and its settings, read from `nbgrader_config.py`."""
 
+import importlib
+import sys
 from dataclasses import dataclass
 from datetime import tzinfo
 from pathlib import Path
@@ -65,3 +67,12 @@ class Course:
         if not isinstance(value, int | float) or value < 0:
             raise CourseError(f"{CONFIG}: c.Course.{setting} must be a number, 0 or more.")
         return value
+
+
+def import_helpers(root: Path) -> None:
+    """Load the `helpers` of the course at `root`, even if another copy is installed."""
+    sys.path.insert(0, str(root))
+    try:
+        importlib.import_module("helpers")
+    finally:
+        sys.path.remove(str(root))

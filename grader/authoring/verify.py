@@ -1,0 +1,112 @@
+"""`course verify`: grade the known answers, and mutants of the solutions, with the real judge."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
+
+from grader.assignment import Exercise, Notebook, Role, known_answers, load_notebook, select
+from grader.authoring.mutants import mutants
+from grader.course import Course
+from grader.result import Outcome
+from grader.running import sandbox, workers
+from grader.running.judge import judge
+from grader.running.launcher import Launcher, launch
+from grader.submissions.document import Piece
+from grader.submissions.plan import plan
+
+MUTANT_SECONDS = 3  # many of them never end
+
+
+@dataclass(frozen=True)
+class Trial:
+    notebook: Path
+    key: str
+    kind: str  # "right", "wrong" or "mutant"
+    name: str
+    code: str
+    mistake: str = ""  # what a wrong answer must be diagnosed as
+    excused: bool = False  # a mutant that is listed as meeting the contract
+
+
+def verify(course: Course, names: Sequence[str], with_mutants: bool) -> list[str]:
+    """Print the counts, and return what is wrong."""
+    notebooks = select(course, names)
+    trials, faults = [], []
+    for notebook in notebooks:
+        for exercise in notebook.coded:
+            known = known_answers(course, notebook.path, exercise.key)
+            own = list(_trials(notebook, exercise, known, with_mutants))
+            trials += own
+            if len(known.get("right", [])) < 2 or len(known.get("wrong", [])) < 3:
+                faults.append(f"{exercise.key}: needs two right answers and three wrong ones")
+            gone = set(known.get("equivalent", [])) - {trial.name for trial in own}
+            faults += [f"{exercise.key}: no such mutant: {name}" for name in gone if with_mutants]
+    with launch(course, notebooks, sandboxed=not sandbox.missing()) as launcher:
+        done = workers.each(partial(_mark, launcher), trials, course.root)
+        for trial, outcomes in tqdm(done, total=len(trials), disable=None, leave=False):
+            if fault := _fault(trial, outcomes):
+                faults.append(f"{trial.key}: {fault}")
+    for notebook in notebooks:
+        own = [trial for trial in trials if trial.notebook == notebook.path]
+        kinds = Counter(trial.kind for trial in own)
+        excused = sum(trial.excused for trial in own)
+        print(
+            f"{notebook.name}: {len(notebook.coded)} exercises, {kinds['right']} right answers "
+            f"with the solutions, {kinds['wrong']} wrong"
+            + (f", {kinds['mutant']} mutants, {excused} listed as equivalent" * with_mutants)
+        )
+    return sorted(faults)
+
+
+def _trials(
+    notebook: Notebook, exercise: Exercise, known: dict[str, Any], with_mutants: bool
+) -> Iterator[Trial]:
+    trial = partial(Trial, notebook.path, exercise.key)
+    yield trial("right", "the solution", exercise.answer.source)
+    for right in known.get("right", []):
+        yield trial("right", right["name"], right["code"])
+    for wrong in known.get("wrong", []):
+        mistake = wrong["message" if wrong.get("hidden") else "name"]
+        yield trial("wrong", wrong["name"], wrong["code"], mistake)
+    for name, code in mutants(exercise.answer.source).items() if with_mutants else ():
+        yield trial("mutant", name, code, excused=name in known.get("equivalent", {}))
+
+
+def _mark(launcher: Launcher, trial: Trial) -> list[Outcome]:
+    """A right answer must also suit the later exercises; the others face only their own tests."""
+    notebook = _notebook(launcher.course, trial.notebook)
+    pieces = []
+    for cell in notebook.cells:
+        source = cell.source if cell.role is Role.ANSWER else cell.released
+        pieces.append(Piece(cell.kind, trial.code if cell.key == trial.key else source, known=cell))
+    tested = [
+        exercise
+        for exercise in notebook.coded
+        if exercise.key == trial.key or (trial.kind == "right" and trial.key in exercise.builds_on)
+    ]
+    exercises = tuple(one if one in tested else replace(one, tests=()) for one in notebook.coded)
+    notebook = replace(notebook, exercises=exercises)
+    if trial.kind == "mutant":
+        launcher = replace(launcher, limits=replace(launcher.limits, cell_seconds=MUTANT_SECONDS))
+    return list(judge(notebook, plan(pieces, notebook), launcher).outcomes.values())
+
+
+def _fault(trial: Trial, outcomes: list[Outcome]) -> str:
+    failed = [outcome for outcome in outcomes if not outcome.passed]
+    if trial.kind == "right" or trial.excused:
+        return f"{trial.name!r} loses marks. {failed[0].diagnosis}" if failed else ""
+    if not failed:
+        return f"this {trial.kind} answer keeps full marks: {trial.name}"
+    if trial.kind == "wrong" and trial.mistake not in {outcome.mistake for outcome in failed}:
+        return f"{trial.name!r} is not recognised. It gets: {failed[0].diagnosis}"
+    return ""
+
+
+@cache
+def _notebook(root: Path, path: Path) -> Notebook:
+    return load_notebook(Course.at(root), path)
