@@ -52,7 +52,8 @@ def plot_line(
     draw_labelling(ax, labels, samples, y)
     draw_line(ax, angle, threshold, N)
     if wrong.any():
-        ax.scatter(*samples[wrong].T, s=260, facecolors="none", edgecolors=INK, label="mistake")
+        x0, x1 = samples[wrong].T
+        ax.scatter(x0, x1, s=260, facecolors="none", edgecolors=INK, label="mistake")
     ax.set_title(f"Angle {angle:g}°, threshold {threshold:g}: {score}", fontsize=11)
     if own_figure:
         add_legend(figure, ax, columns=3 if wrong.any() else 2)
