@@ -101,7 +101,7 @@ def _frame(updates: int, line: Line, mistakes: np.ndarray) -> Any:
         marker={"symbol": "circle-open", "size": 19, "color": INK},
         hoverinfo="skip",
     )
-    title = {"text": f"Update {updates}: {len(mistakes)} wrong"}
+    title = {"text": f"Update {updates}: {len(mistakes)} wrong", "x": 0.15, "xanchor": "left"}
     return go.Frame(data=[region, rings], name=str(updates), layout={"title": title})
 
 
