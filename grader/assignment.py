@@ -106,9 +106,13 @@ class Assignment:
     name: str
     notebooks: tuple[Notebook, ...]
 
-    @property
+    @cached_property
+    def exercises(self) -> list[tuple[Notebook, Exercise]]:
+        return [(book, exercise) for book in self.notebooks for exercise in book.exercises]
+
+    @cached_property
     def points(self) -> float:
-        return sum(exercise.points for book in self.notebooks for exercise in book.exercises)
+        return sum(exercise.points for _, exercise in self.exercises)
 
 
 def load(course: Course, name: str) -> Assignment:
@@ -139,6 +143,12 @@ def load_notebook(course: Course, path: Path) -> Notebook:
     except (ValueError, KeyError) as error:
         raise CourseError(f"{path.relative_to(course.root)}: {error}") from error
     return Notebook(path.stem, path, cells, exercises, document["metadata"])
+
+
+def graded_keys(path: Path) -> list[str]:
+    """The nbgrader ids of a notebook's answer and test cells."""
+    cells = (_cell(0, raw) for raw in json.loads(path.read_bytes())["cells"])
+    return [cell.key for cell in cells if cell.key]
 
 
 def answers_folder(course: Course, notebook_path: Path) -> Path:

@@ -61,6 +61,10 @@ class Course:
                 f"{CONFIG}: {name!r} is not a time zone. Use a name such as 'Europe/Berlin'."
             ) from error
 
+    @property
+    def sandboxed(self) -> bool:
+        return self.config.Course.get("sandbox") is not False
+
     def number(self, setting: str, default: float) -> float:
         """A `c.Course` setting that is a number."""
         value = self.config.Course.get(setting, default)

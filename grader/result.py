@@ -50,5 +50,11 @@ class Result:
         return cls(**fields)
 
 
+@dataclass(frozen=True)
+class Marked:
+    result: Result
+    notebooks: dict[str, str]  # the autograded files, by name
+
+
 def slot(notebook: str, key: str) -> str:
     return f"{notebook}/{key}"

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from grader import files
-from grader.assignment import Notebook, answers_folder, digest, select
+from grader.assignment import Notebook, answers_folder, digest, load, select
 from grader.authoring import examples, solutions
-from grader.authoring.generate import generate
 from grader.course import Course
 from grader.errors import CourseError
+from grader.generate import generate
+from grader.store.gradebook import require_same_cells
 
 
 def build(course: Course, names: Sequence[str] = ()) -> list[Path]:
@@ -63,6 +64,7 @@ def _require_orderly(course: Course, notebooks: list[Notebook]) -> None:
     for folder in {notebook.path.parent for notebook in notebooks}:
         if side := [path for path in folder.glob("[!.]*") if path.suffix != ".ipynb"]:
             raise CourseError(f"Move {side[0]} elsewhere: nbgrader would hand it to students.")
+        require_same_cells(course, load(course, folder.name))
     names = Counter(f"notebook {notebook.name}" for notebook in notebooks)
     names += Counter(f"exercise {one.key}" for book in notebooks for one in book.coded)
     if repeated := [name for name, count in names.items() if count > 1]:

@@ -82,8 +82,8 @@ def _changes(node: ast.AST, names: list[str]) -> Iterator[ast.AST]:
         case ast.Constant(value=int() | float() as value):
             yield from (ast.Constant(value + step) for step in (1, -1))
         case ast.Name(id=name, ctx=ast.Load()) | ast.Constant(value=str() as name) if name in names:
-            other = names[(names.index(name) + 1) % len(names)]
-            yield with_(id=other) if isinstance(node, ast.Name) else ast.Constant(other)
+            slip = names[(names.index(name) + 1) % len(names)]
+            yield with_(id=slip) if isinstance(node, ast.Name) else ast.Constant(slip)
         case ast.Name(id=name) if name in OPPOSITES:
             yield with_(id=OPPOSITES[name])
         case ast.Attribute(attr=name) if name in OPPOSITES:

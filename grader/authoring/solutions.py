@@ -23,6 +23,7 @@ def worked(course: Course, notebook: Notebook, stamp: str) -> str:
     environment = os.environ | {"NBGRADER_EXECUTION": "build", "PYTHONPATH": str(course.root)}
     client = NotebookClient(document, timeout=300, record_timing=False, store_widget_state=False)
     client.coalesce_streams = True
+    client.extra_arguments = ["--IPKernelApp.log_level=ERROR"]
     try:
         with tempfile.TemporaryDirectory() as scratch:
             client.execute(env=environment, cwd=scratch)

@@ -121,7 +121,7 @@ def _copy_changes(ours: Any, theirs: Any) -> None:
         _copy_changes(tuple(ours), theirs)
         ours[:] = theirs
     elif isinstance(ours, dict | set) and isinstance(theirs, type(ours)):
-        if isinstance(ours, dict):
+        if isinstance(ours, dict) and isinstance(theirs, dict):
             for key in ours.keys() & theirs.keys():
                 _copy_changes(ours[key], theirs[key])
         ours.clear()

@@ -59,7 +59,7 @@ class Sandbox:
         import landlock  # noqa: F401  (loaded here, so that no runner has to)
 
         python = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()]
-        python += [Path(prefix, "lib") for prefix in (sys.prefix, sys.base_prefix)]
+        python += [os.path.join(prefix, "lib") for prefix in (sys.prefix, sys.base_prefix)]
         places = {Path(path).resolve() for path in [*python, *SYSTEM]}
         self.readable = [
             helpers,

@@ -54,8 +54,9 @@ def plan(pieces: list[Piece], notebook: Notebook) -> Plan:
             key = piece.known.key if piece.known and piece.known.role is Role.ANSWER else ""
             steps.append(Run(index, piece.source, piece.own, key))
         steps += tests.get(index, [])
-    for index in {s.exercise.key: i for i, s in enumerate(steps) if isinstance(s, Test)}.values():
-        steps[index] = replace(steps[index], last=True)  # type: ignore[call-arg]
+    finals = {s.exercise.key: (i, s) for i, s in enumerate(steps) if isinstance(s, Test)}
+    for index, test in finals.values():
+        steps[index] = replace(test, last=True)
     lines = (line.strip() for index in run for line in pieces[index].source.splitlines())
     return Plan(tuple(steps), answers, frozenset(lines))
 

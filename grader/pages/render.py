@@ -1,0 +1,32 @@
+"""Fill in a page's template. Everything is escaped unless `markdown` has made it safe."""
+
+from functools import cache
+from typing import Any
+
+import jinja2
+
+from grader.pages.markdown import authors_html, students_html
+from grader.result import slot
+
+
+def render(page: str, **values: Any) -> str:
+    return _environment().get_template(f"{page}.html.jinja").render(values)
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("grader.pages"),
+        autoescape=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+        undefined=jinja2.StrictUndefined,
+    )
+    environment.globals["slot"] = slot
+    environment.filters |= {
+        "authors": authors_html,
+        "students": students_html,
+        "points": lambda number: f"{round(number, 2):g}",
+    }
+    return environment

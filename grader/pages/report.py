@@ -1,0 +1,95 @@
+"""`course report`: one page on how the class did, and what to teach again."""
+
+import statistics
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader import files
+from grader.assignment import Assignment, Exercise, Notebook, known_answers
+from grader.course import Course
+from grader.pages.render import render
+from grader.result import Finding, slot
+from grader.store.standing import Standing, Status
+
+BANDS = 10
+
+
+@dataclass(frozen=True)
+class Tally:
+    """How the class did on one exercise."""
+
+    notebook: Notebook
+    exercise: Exercise
+    scores: list[float]
+    blank: int
+    waiting: list[Standing]
+
+    @property
+    def pass_rate(self) -> float:
+        full = sum(score >= self.exercise.points for score in self.scores)
+        return full / len(self.scores) if self.scores else 0.0
+
+
+@dataclass(frozen=True)
+class Slip:
+    """A mistake, and who made it."""
+
+    notebook: Notebook
+    exercise: Exercise
+    name: str
+    message: str
+    students: list[Standing]
+
+
+def write_report(course: Course, assignment: Assignment, everyone: Sequence[Standing]) -> Path:
+    graded = [standing for standing in everyone if standing.result]
+    counted = [standing for standing in graded if standing.status is not Status.NEEDS_ATTENTION]
+    marks = [standing.earned - standing.penalty for standing in counted]
+    bands = Counter(min(int(mark * BANDS / (assignment.points or 1)), BANDS - 1) for mark in marks)
+    slips = [slip for pair in assignment.exercises for slip in _slips(course, *pair, graded)]
+    page = render(
+        "report",
+        assignment=assignment,
+        everyone=everyone,
+        by_status={status: [one for one in everyone if one.status is status] for status in Status},
+        marks=marks,
+        median=statistics.median(marks or [0]),
+        mean=statistics.fmean(marks or [0]),
+        bands=[bands[band] for band in range(BANDS)],
+        tallies=[_tally(*pair, graded) for pair in assignment.exercises],
+        slips=sorted(slips, key=lambda slip: -len(slip.students)),
+    )
+    path = course.root / "reports" / assignment.name / "report.html"
+    files.write(path, page)
+    return path
+
+
+def _tally(notebook: Notebook, exercise: Exercise, graded: list[Standing]) -> Tally:
+    scores, blank, waiting = [], 0, []
+    for standing in graded:
+        answered = standing.result and slot(notebook.name, exercise.key) in standing.result.answers
+        if (score := standing.score(notebook, exercise)) is not None:
+            scores.append(score)
+            blank += not answered
+        elif answered:
+            waiting.append(standing)
+    return Tally(notebook, exercise, scores, blank, waiting)
+
+
+def _slips(
+    course: Course, notebook: Notebook, exercise: Exercise, graded: list[Standing]
+) -> list[Slip]:
+    wrong = known_answers(course, notebook.path, exercise.key).get("wrong", [])
+    messages = {known["name"]: known["message"] for known in wrong}
+    keys = [slot(notebook.name, test.key) for test in exercise.tests]
+    makers = defaultdict(list)
+    for standing in graded:
+        outcomes = [standing.result.outcomes[key] for key in keys] if standing.result else []
+        failed = [one for one in outcomes if one.finding in (Finding.WRONG, Finding.STOPPED)]
+        # One name a student: a known mistake if there is one, else the first test's complaint.
+        names = sorted((one.mistake for one in failed), key=lambda n: (n not in messages, not n))
+        if names:
+            makers[names[0] or "not a known mistake"].append(standing)
+    return [Slip(notebook, exercise, n, messages.get(n, ""), who) for n, who in makers.items()]

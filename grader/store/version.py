@@ -1,0 +1,33 @@
+"""A hash of everything that a mark depends on, apart from the submission."""
+
+import hashlib
+import json
+from pathlib import Path
+
+from grader.assignment import Assignment, Role, digest
+from grader.course import Course
+from grader.running.limits import Limits
+
+GRADER = Path(__file__).parent.parent
+
+
+def version(course: Course, assignment: Assignment) -> str:
+    """Prose, guides, demos, hints and figures are left out, so correcting them regrades nobody."""
+    cells = [
+        (book.name, cell.key, cell.points, "" if cell.role is Role.WRITTEN else cell.source)
+        for book in assignment.notebooks
+        for cell in book.cells
+        if cell.role not in (Role.PROSE, Role.INSTALL, Role.DEMO)
+    ]
+    builds_on = [sorted(exercise.builds_on) for _, exercise in assignment.exercises]
+    helpers = course.root / "helpers"
+    described = [helpers / "exercises" / f"{book.name}.json" for book in assignment.notebooks]
+    checks = [
+        (exercise["examples"], exercise["mistakes"])
+        for path in filter(Path.exists, described)
+        for exercise in json.loads(path.read_bytes())["exercises"]
+    ]
+    folders = [helpers / "checks", helpers / "data", GRADER / "running", GRADER / "submissions"]
+    code = digest(path for folder in folders for path in sorted(folder.glob("*.py")))
+    facts = (cells, builds_on, checks, code, Limits.of(course))
+    return hashlib.sha256(ascii(facts).encode()).hexdigest()[:20]
