@@ -1,0 +1,86 @@
+"""Find answers in files that are meant for students.
+
+It finds copied text, however that is indented, wrapped, commented out or escaped for JSON. It does
+not find an answer that has been reworded or has other variable names.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from grader.assignment import HIDDEN, SOLUTION, Exercise, Notebook, known_answers, select
+from grader.course import Course
+
+MARKERS = ("BEGIN SOLUTION", "BEGIN HIDDEN TESTS")
+# In characters that count. Lessons and answers share shorter passages by chance.
+TELLING = 100  # a passage that gives itself away without the rest of its answer
+SHORTEST = 16  # an answer that is shorter is sought together with the line that defines it
+
+UNICODE_ESCAPE = re.compile(r"\\+u([0-9a-fA-F]{4})")
+LAYOUT = re.compile(r"""\\+[nrt]?|[\s"',#`]+""")
+SENTENCE_END = re.compile(r"(?<=[.?])\s+")
+
+
+def leaks(course: Course, contents: Mapping[str, bytes]) -> list[str]:
+    """A line for each answer that one of these files holds."""
+    secrets = {_bare(marker): f"the marker {marker}" for marker in MARKERS}
+    for notebook in select(course):
+        for exercise in notebook.exercises:
+            for what, passages in _secrets(course, notebook, exercise):
+                for passage in filter(None, passages):
+                    secrets.setdefault(passage, f"{what} of {exercise.key}")
+    found = []
+    for name, content in contents.items():
+        text = _bare(content.decode("utf-8", "replace"))
+        found += [f"{name} holds {what}" for passage, what in secrets.items() if passage in text]
+    return list(dict.fromkeys(found))
+
+
+def _secrets(
+    course: Course, notebook: Notebook, exercise: Exercise
+) -> Iterator[tuple[str, list[str]]]:
+    answer = exercise.answer
+    for region in [found[2] for found in SOLUTION.finditer(answer.source)] or [answer.source]:
+        if answer.kind == "code":
+            yield "the solution", _code_passages(region, answer.released)
+        else:
+            for paragraph in region.split("\n\n"):
+                yield "the model answer or marking guide", _passages(SENTENCE_END.split(paragraph))
+    for test in exercise.tests:
+        for hidden in HIDDEN.findall(test.source):
+            yield "a hidden test", _passages(hidden.strip().splitlines()[1:-1])
+    known = known_answers(course, notebook.path, exercise.key)
+    for kind in ("right", "wrong"):
+        for one in known.get(kind, []):
+            what = f"the {kind} answer {one['name']!r}"
+            yield what, _code_passages(one["code"], answer.released)
+
+
+def _code_passages(code: str, stub: str) -> list[str]:
+    """What students are given in the stub is no secret."""
+    given = {_bare(line) for line in stub.splitlines()}
+    lines = code.splitlines()
+    own = [line for line in lines if _bare(line) not in given]
+    if not own:
+        return []
+    if len(_bare("".join(own))) < SHORTEST:
+        definitions = re.findall(r"^ *def .*", stub, re.MULTILINE)
+        return [_bare(start + "\n".join(own)) for start in [*definitions, stub.split("# YOUR")[0]]]
+    return [_bare(code), *_passages(own)]
+
+
+def _passages(parts: list[str]) -> list[str]:
+    """The whole text, and each run of its lines or sentences that is just long enough to tell."""
+    parts = [_bare(part) for part in parts]
+    found = [whole] if len(whole := "".join(parts)) >= SHORTEST else []
+    for start in range(len(parts)):
+        passage = ""
+        for part in parts[start:]:
+            if len(passage := passage + part) >= TELLING:
+                found.append(passage)
+                break
+    return found
+
+
+def _bare(text: str) -> str:
+    """Only what stays the same when text is laid out anew or put into a JSON string."""
+    return LAYOUT.sub("", UNICODE_ESCAPE.sub(lambda code: chr(int(code[1], 16)), text))

@@ -1,0 +1,78 @@
+"""Update the published folder, touching only files that are still as `course publish` left them."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from grader import files
+from grader.assignment import digest
+from grader.errors import CourseError
+
+MANIFEST = ".published.json"
+
+
+@dataclass(frozen=True)
+class Manifest:
+    repo: str = ""
+    hashes: dict[str, str] = field(default_factory=dict)  # by path within the folder
+
+
+def read_manifest(folder: Path) -> Manifest:
+    path = folder / MANIFEST
+    if not path.exists():
+        return Manifest()
+    try:
+        fields = json.loads(path.read_bytes())
+        return Manifest(str(fields["repo"]), dict(fields["hashes"].items()))
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise CourseError(
+            f"{path} is damaged. Restore it with git, or publish to an empty folder."
+        ) from error
+
+
+def update(folder: Path, repo: str, contents: Mapping[str, bytes]) -> list[str]:
+    """Returns the files that were written or removed. If one is in the way, nothing is."""
+    folder = folder.resolve()
+    before = read_manifest(folder).hashes
+    obstacles = {_obstacle(folder, MANIFEST)} | {
+        _obstacle(folder, name) or _foreign(folder, name, before.get(name), contents.get(name))
+        for name in before.keys() | contents.keys()
+    }
+    if listing := "".join(f"\n  {one}" for one in sorted(obstacles) if one):
+        raise CourseError(
+            f"nothing was published. Move these out of {folder}, and make any edits in the "
+            f"course itself:{listing}"
+        )
+    changed = [name for name, content in contents.items() if files.write(folder / name, content)]
+    for name in sorted(before.keys() - contents.keys()):
+        if (folder / name).exists():
+            (folder / name).unlink()
+            changed.append(name)
+    # Written last. After an interruption each file has its old hash or its new content.
+    hashes = {name: digest([folder / name]) for name in contents}
+    files.write(folder / MANIFEST, files.as_json(asdict(Manifest(repo, hashes))))
+    return changed
+
+
+def _obstacle(folder: Path, name: str) -> str:
+    """The folder is a public repository, so neither its links nor its manifest are trusted."""
+    relative = Path(name)
+    if relative.anchor or {"..", ".git"} & set(relative.parts):
+        return f"{MANIFEST} lists {name!r}, which `course publish` cannot have written"
+    draft = relative.parent / f".{relative.name}.partial"  # where `files.write` begins
+    for step in [relative, draft, *relative.parents]:
+        path = folder / step
+        if path.is_symlink():
+            return f"{step} is a link"
+        if path.exists() and path.is_dir() != (step in relative.parents):
+            return f"{step} is in the way"
+    return ""
+
+
+def _foreign(folder: Path, name: str, written: str | None, wanted: bytes | None) -> str:
+    path = folder / name
+    if not path.exists() or path.read_bytes() == wanted or digest([path]) == written:
+        return ""
+    why = "was edited since it was published" if written else "was not written by `course publish`"
+    return f"{name} {why}"
