@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 
 from grader.assignment import Assignment, Notebook
 from grader.lms.download import Entry
+from grader.lms.layouts import WORK
 from grader.lms.safe import file_name
-from grader.submissions import choose as choosing
 from grader.submissions.archive import MAX_FILES, MAX_MB, unpack
+from grader.submissions.choose import _recognise, choose
 from grader.submissions.document import Unreadable, read
 
 OTHER = "other"
-MEANT_AS_WORK = (".ipynb", ".json", ".zip")
 
 Files = list[tuple[str, bytes]]
 
@@ -50,16 +50,16 @@ def arrange(given: Files, assignment: Assignment, elsewhere: Sequence[Notebook])
         taken.add(name.casefold())
         files[name] = content
         try:
-            notebook = choosing._recognise(read(content), assignment, elsewhere)
+            notebook = _recognise(read(content), assignment, elsewhere)
         except Unreadable as why:
-            if name.lower().endswith(MEANT_AS_WORK) and not name.lower().endswith(".zip"):
+            if name.lower().endswith(WORK) and not name.lower().endswith(".zip"):
                 arranged.faults.append(f"{path} {why}")
         else:
             rivals.setdefault(notebook.name, []).append(name)
     for book, names in sorted(rivals.items()):
         best = names[0]
         if len(names) > 1:  # counting answers is the slow part, so it is done only to pick one
-            best = choosing.choose([(n, files[n]) for n in names], assignment).found[book].file
+            best = choose([(n, files[n]) for n in names], assignment).found[book].file
         arranged.files[f"{book}.ipynb"] = _for_nbgrader(files.pop(best))
         if best != f"{book}.ipynb":
             arranged.notes.append(f"{best} was taken to be {book}.ipynb")

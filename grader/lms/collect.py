@@ -87,7 +87,7 @@ def _outcome(
     lines = [f"Found {len(filed)} student{'s' * (len(filed) != 1)} ({layout.system}): {tally}."]
     if late := sum(a.late for one in layout.handins.values() for a in one.attempts.values()):
         lines.append(f"{late} flagged LATE. Canvas gives no time, so no penalty is applied.")
-    replaced, older, faults, notes = [], [], [], []
+    replaced, older, faults, notes = (list[str]() for _ in range(4))
     for student, one in filed.items():
         person = who(student, names[student])
         if one.aside:

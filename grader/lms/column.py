@@ -113,6 +113,7 @@ def _stated_maximum(roster: Roster, column: int) -> str:
         return points[0] if points else ""
     beside = headers.named(header, ["maximum grade"])
     if beside or column == headers.moodle_grade(header):
-        return roster.people[0].row[beside[0] if beside else column + 1]
+        cells = (person.row[beside[0] if beside else column + 1] for person in roster.people)
+        return next(filter(None, cells), "")
     rows = (row for row in roster.sheet.body if headers.named(row.cells, ["points possible"]))
     return next((row[column] for row in rows), "")

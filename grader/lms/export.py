@@ -98,7 +98,9 @@ def _fill(
                 changed.append(f"{who(one.student, one.name)}: {before} is now {mark}")
     absent = [who(one.student, one.name) for one in everyone if one.student not in present]
     lines = [f"Filled in {len(values)} of {len(roster.people)} rows under {column.title!r}."]
-    if scale != 1:
+    if not column.maximum:
+        lines.append(f"The sheet gives no maximum. The marks are out of {assignment.points:g}.")
+    elif scale != 1:
         lines.append(
             f"The sheet's maximum is {column.maximum:g}, so marks were scaled to it "
             f"from {assignment.points:g} points."

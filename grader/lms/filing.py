@@ -81,7 +81,6 @@ class Cabinet:
     def _file(self, student: str, attempt: Attempt, last: bool) -> Filed:
         folder = self._folder(student)
         given, unread = contents(attempt.files)
-        cover = contents([attempt.cover])[0] if attempt.cover else []
         time = attempt.time and attempt.time.replace(tzinfo=self.course.timezone).astimezone(UTC)
         # Blackboard's receipt changes once the attempt has a grade, so its time stands for it.
         content = _fingerprint(given, attempt.rank if self.system == "Blackboard" else ())
@@ -97,7 +96,8 @@ class Cabinet:
         work = arrange(given, self.assignment, self.elsewhere)
         work.notes += unread
         work.faults = unread or work.faults
-        work.files |= {COVER: text for _, text in cover}
+        if attempt.cover:
+            work.files[COVER] = contents([attempt.cover])[0][0][1]
         if unread:  # a sound download of the same attempt has to be able to take its place
             origin = replace(origin, rank=[])
         aside = self._next_version(student) if held else None

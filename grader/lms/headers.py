@@ -13,7 +13,7 @@ LAST_NAMES = ("last name", "surname", "family name")
 FIRST_NAMES = ("first name", "given name")
 CANVAS_COLUMN = re.compile(r"(?P<title>.*) \(\d+\)")
 BLACKBOARD_COLUMN = re.compile(r"(?P<title>.*?) ?(?:\[(?P<points>[^\[\]]*)\])? ?\|\d+")
-BRACKETED = re.compile(r"(?P<stem>.+?) ?\((?P<what>\D+)\)")
+BRACKETED = re.compile(r"(?P<stem>.+?) ?[(（](?P<what>\D+)[)）]")
 
 
 def squeezed(text: str) -> str:

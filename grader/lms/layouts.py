@@ -25,6 +25,7 @@ BLACKBOARD = re.compile(  # the word before the time is "attempt", in any langua
     re.DOTALL,
 )
 SIGNED = re.compile(r"[^:\n]*: *(?P<name>.*) \((?P<id>[^()\n]+)\)")  # a receipt's first line
+WORK = (".ipynb", ".json", ".zip")  # files that are meant to hold notebooks
 PAPERWORK = (".csv", ".tsv", ".xls", ".xlsx", ".txt", ".md")  # a tutor's, if they lie loose
 
 Matches = list[tuple[Entry, re.Match[str]]]
@@ -61,18 +62,21 @@ def sort_out(entries: list[Entry], assignment: Assignment, known: Collection[str
     """`known` are students' ids, which settle what the files' names leave open."""
     inner = _unwrapped(entries)
     for level in filter(None, [entries, inner]):
-        for pattern in (MOODLE, BLACKBOARD, CANVAS):
-            matches = [(entry, hit) for entry in level if (hit := pattern.fullmatch(entry.path))]
-            strays = sorted({entry.path for entry in level} - {entry.path for entry, _ in matches})
-            others = {path.split("/")[0] for path in strays if not _is_paperwork(path)}
-            if not matches or len(matches) < len(others):
-                continue
-            if pattern is MOODLE:
-                return replace(_moodle(matches), strays=strays)
-            if pattern is BLACKBOARD:
-                return replace(_blackboard(matches, known), strays=strays)
-            if _one_name_each(matches):
-                return replace(_canvas(matches), strays=strays)
+        found = {
+            pattern: [(entry, hit) for entry in level if (hit := pattern.fullmatch(entry.path))]
+            for pattern in (MOODLE, BLACKBOARD, CANVAS)
+        }
+        pattern, matches = max(found.items(), key=lambda item: len(item[1]))
+        strays = sorted({entry.path for entry in level} - {entry.path for entry, _ in matches})
+        others = {path.split("/")[0] for path in strays if not _is_paperwork(path)}
+        if not matches or len(matches) < len(others):
+            continue
+        if pattern is MOODLE:
+            return replace(_moodle(matches), strays=strays)
+        if pattern is BLACKBOARD:
+            return replace(_blackboard(matches, known), strays=strays)
+        if _one_name_each(matches):
+            return replace(_canvas(matches), strays=strays)
     wrapped = inner and not _is_one_student(entries, inner, assignment, known)
     return _plain(inner if wrapped else entries, assignment)
 
@@ -166,7 +170,7 @@ def _plain(entries: list[Entry], assignment: Assignment) -> Layout:
 
 def _owner(file: str, assignment: Assignment) -> str:
     """ann.zip and ann_NOTEBOOK.ipynb are ann's. NOTEBOOK (1).ipynb could be anyone's."""
-    names = "|".join(re.escape(one.name) for one in (assignment, *assignment.notebooks))
+    names = "|".join(map(re.escape, [assignment.name, *(b.name for b in assignment.notebooks)]))
     stem = PurePosixPath(file).stem.removesuffix(".ipynb")
     stem = re.sub(rf"[_-]+({names})( ?\(\d+\))?$", "", stem, flags=re.IGNORECASE)
     return "" if _is_paperwork(file) or re.search(names, stem, re.IGNORECASE) else stem
@@ -178,15 +182,13 @@ def _is_one_student(
     """Whether the only folder is a student's own, and not a wrapper around the class."""
     if any(entry.path.split("/")[0] in known for entry in entries):
         return True
-    paths = [entry.path for entry in inner if not _is_paperwork(entry.path)]
-    loose = [path for path in paths if "/" not in path]
-    if {path.split("/")[0] for path in paths} == {assignment.name}:
+    work = [entry for entry in inner if entry.path.lower().endswith(WORK)]
+    if {entry.path.split("/")[0] for entry in work} == {assignment.name}:
         return True
-    layout = _plain(inner, assignment)
-    if any(student in known for student in layout.handins):
+    owners = _plain(work, assignment).handins
+    if len(owners) > 1 or any(student in known for student in owners):
         return False
-    nameless = any(not _owner(path, assignment) for path in loose)
-    return len(layout.handins) < 2 and (nameless or len(paths) == len(loose) == 1)
+    return any("/" not in entry.path for entry in work)
 
 
 def _add_dated(attempt: Attempt, entry: Entry, path: str) -> None:

@@ -13,6 +13,8 @@ from grader.lms import headers
 from grader.lms.safe import person_name, student_ids
 from grader.lms.sheet import Row, Sheet, read_sheet
 
+FOOTERS = ("total", "sum", "average", "mean")
+WHOLE_NUMBER = re.compile(r"^(\d+)[.,]00?$")  # an id that a spreadsheet took for a number
 PARTICIPANT = re.compile(r"\D*(\d+)")
 # A whole date and a time, with the year first or the month in words: 01/02/2027 is two days.
 CLEAR_TIME = re.compile(
@@ -79,8 +81,12 @@ def read_roster(path: Path, known: Collection[str]) -> Roster:
 
 
 def _ids(sheet: Sheet, column: int) -> list[tuple[str, Row]]:
-    title = sheet.rows[sheet.top][column]
-    found = [(row[column], row) for row in sheet.body if row[column] not in ("", title)]
+    nobody = ("", sheet.rows[sheet.top][column].lower(), *FOOTERS)
+    found = [
+        (WHOLE_NUMBER.sub(r"\1", row[column]), row)
+        for row in sheet.body
+        if row[column].lower() not in nobody
+    ]
     is_moodle = headers.moodle_grade(sheet.header) is not None or any(
         text.lower().startswith("participant ") for text, _ in found
     )
@@ -100,9 +106,9 @@ def _name_columns(sheet: Sheet, ids: int) -> list[int]:
     if whole or parts:
         return (whole or parts)[:1]
     # Translated headers: go by the places that the systems use.
-    if headers.moodle_grade(header) == 1 or headers.moodle_grade(header) is None:
-        return [0, 1] if ids == 2 and any(map(headers.BLACKBOARD_COLUMN.fullmatch, header)) else []
-    return [1]
+    if (grade := headers.moodle_grade(header)) is not None:
+        return [1] if grade > 1 else []
+    return [0, 1] if ids == 2 and any(map(headers.BLACKBOARD_COLUMN.fullmatch, header)) else []
 
 
 def _name(row: Row, columns: list[int]) -> str:
