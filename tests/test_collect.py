@@ -1,5 +1,6 @@
 """`course collect`: whose files are whose, where they go, and what is never lost."""
 
+import json
 import re
 import shutil
 import zipfile
@@ -131,6 +132,14 @@ def test_notebooks_get_their_names_and_all_else_is_kept(course):
     assert timestamp(folder) is None
     assert receipt(folder).flagged_late
     assert receipt(folder).notes == [f"w_w_Copy of x.ipynb was taken to be {NAME}"]
+
+
+def test_a_notebook_without_metadata_is_known_and_nbgrader_can_read_it(course):
+    cells = json.loads(notebook(course))["cells"]
+    bare = [{"cell_type": cell["cell_type"], "source": cell["source"]} for cell in cells]
+    take(course, {"ann.ipynb.json": json.dumps({"cells": bare}).encode("utf-16")})
+    read = nbformat.read(submitted(course, SECOND)["ann"] / NAME, 4)
+    assert [cell.source for cell in read.cells] == [cell["source"] for cell in cells]
 
 
 def test_a_bad_file_stops_nobody_and_keeps_its_cause(course, monkeypatch):
