@@ -58,6 +58,32 @@ def report(course: Course, assignment: str) -> None:
         )
 
 
+def collect(course: Course, assignment: str, path: Path, roster: Path | None) -> None:
+    from grader.lms.collect import collect
+
+    print(collect(course, load(course, assignment), path, roster))
+
+
+def export(
+    course: Course, assignment: str, output: Path, into: Path | None, column: str | None
+) -> None:
+    from grader.lms.export import export
+
+    print(export(course, load(course, assignment), output, into, column))
+
+
+def publish(course: Course, folder: Path, repo: str | None) -> None:
+    from grader.authoring.publish import publish
+
+    print(publish(course, folder, repo))
+
+
+def demo(course: Course) -> None:
+    from grader.demo import demo
+
+    demo(course)
+
+
 def due(course: Course, assignment: str, when: str) -> None:
     from grader.store.deadlines import set_due
 

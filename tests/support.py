@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 from grader.assignment import load
+from grader.course import Course
 from grader.store.gradebook import open_gradebook
 from grader.store.standing import standings
 
@@ -39,6 +40,7 @@ def hand_in(course, student, assignment, files):
 
 
 def class_standings(course, name):
+    course = Course.at(course.root)  # its settings may have changed
     assignment = load(course, name)
     with open_gradebook(course, assignment) as db:
         return {standing.student: standing for standing in standings(course, assignment, db)}

@@ -35,7 +35,8 @@ def students_html(text: str, pictures: Mapping[str, str] | None = None) -> Marku
 def _formula(latex: str, display: str) -> str:
     try:
         if len(latex) <= MAX_FORMULA:
-            return convert(latex, display=display)
+            # The converter knows this layout by its other name only.
+            return convert(latex.replace("{aligned}", "{align*}"), display=display)
     except Exception:  # the converter has an exception of its own for each kind of slip
         pass
     return f"<code>{escape(latex)}</code>"

@@ -14,6 +14,7 @@ from grader.result import Finding, slot
 from grader.store.standing import Standing, Status
 
 BANDS = 10
+UNNAMED = {Finding.WRONG: "not a known mistake", Finding.STOPPED: "hangs or crashes"}
 
 
 @dataclass(frozen=True)
@@ -87,9 +88,9 @@ def _slips(
     makers = defaultdict(list)
     for standing in graded:
         outcomes = [standing.result.outcomes[key] for key in keys] if standing.result else []
-        failed = [one for one in outcomes if one.finding in (Finding.WRONG, Finding.STOPPED)]
+        failed = [one for one in outcomes if one.finding in UNNAMED]
         # One name a student: a known mistake if there is one, else the first test's complaint.
-        names = sorted((one.mistake for one in failed), key=lambda n: (n not in messages, not n))
-        if names:
-            makers[names[0] or "not a known mistake"].append(standing)
+        if failed:
+            first = min(failed, key=lambda one: (one.mistake not in messages, not one.mistake))
+            makers[first.mistake or UNNAMED[first.finding]].append(standing)
     return [Slip(notebook, exercise, n, messages.get(n, ""), who) for n, who in makers.items()]

@@ -28,7 +28,7 @@ class Stopped(BaseException):
 class Connection:
     def __init__(self, launcher: Launcher) -> None:
         self.seconds = launcher.limits.cell_seconds
-        self.interrupted = False
+        self.interrupted, self.asked = False, 0
         self.process: psutil.Process | None = None
         self.scratch = tempfile.mkdtemp(dir=launcher.folder)
         self.socket = launcher.connect()
@@ -51,7 +51,8 @@ class Connection:
         self.next_look = time.monotonic() + POLL_SECONDS
         try:
             self.socket.settimeout(self.seconds)
-            self.socket.sendall(wire.frame(request))
+            self.asked += 1
+            self.socket.sendall(wire.frame([self.asked, *request]))
             self.socket.settimeout(POLL_SECONDS)
             length = int.from_bytes(self._read(wire.HEADER))
             if length > wire.MAX_BYTES:
@@ -59,6 +60,8 @@ class Connection:
             reply = dict(json.loads(self._read(length)))
         except (OSError, ValueError, TypeError, RecursionError, psutil.Error) as error:
             raise Stopped(ENDED) from error
+        if reply.get("to") != self.asked:
+            raise Stopped("interfered with the marking")
         self._watch_disk()
         return reply
 

@@ -7,12 +7,13 @@ from functools import cache
 from types import CodeType
 from typing import Any
 
-from grader.assignment import Cell
+from grader.assignment import Cell, Exercise
 from grader.names import names_in
 from grader.result import Finding, Outcome
 from grader.running.connection import Stopped
 from grader.running.session import Session
 from helpers.checks.exercise import Exercise as Check
+from helpers.checks.exercise import exercises
 from helpers.checks.limits import CappedText
 from helpers.checks.notebook import marker
 from helpers.checks.verdict import NOT_ATTEMPTED, State, Verdict, assess
@@ -38,9 +39,15 @@ def examine(session: Session, test: Cell, answers: frozenset[str], hidden: bool)
     except Stopped as stopped:
         session.runner_lost()
         where = " on a further case" if hidden else ""
-        return Outcome(Finding.STOPPED, f"Your code {stopped}{where}.", "hang or crash")
+        return Outcome(Finding.STOPPED, f"Your code {stopped}{where}.")
     finally:
         marker.reset(token)
+
+
+def advice_on(exercise: Exercise, mistake: str) -> str:
+    """The course's message for a known mistake. A hidden test's complaint is its own message."""
+    known = exercises()[exercise.key].mistakes if exercise.key in exercises() else []
+    return next((one.message for one in known if one.name == mistake), mistake)
 
 
 def _execute(source: str, names: dict[str, Any], hidden: bool) -> Outcome:

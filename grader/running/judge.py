@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from grader.assignment import Cell, Exercise, Notebook
 from grader.names import names_in
 from grader.result import Finding, Outcome
-from grader.running.examine import BLANK, examine
+from grader.running.examine import BLANK, advice_on, examine
 from grader.running.launcher import Launcher
 from grader.running.session import OutOfTime, Session
 from grader.submissions.plan import Plan, Run, Test
@@ -92,7 +92,7 @@ class _Marking:
                     if not step.answers and exercise.defines & names_in(step.source).binds:
                         self.session.run(exercise.answer.source)
                 continue
-            if step.cell.key in pending and self._retry(step.cell):
+            if step.cell.key in pending and self._retry(step.exercise, step.cell):
                 pending.remove(step.cell.key)
             # Only after its last test, or the solution itself would be marked.
             exercise = step.exercise
@@ -124,7 +124,7 @@ class _Marking:
             if isinstance(step, Run) or every_test or step.cell.key in pending:
                 yield step
 
-    def _retry(self, test: Cell) -> bool:
+    def _retry(self, exercise: Exercise, test: Cell) -> bool:
         """This runner holds solutions, so all that is kept is the mark and our own words."""
         outcome = self._examine(test, hidden=False)
         if outcome.passed:
@@ -133,8 +133,9 @@ class _Marking:
             self.outcomes[test.key] = Outcome(Finding.FOLLOW_THROUGH, FOLLOW_THROUGH)
         elif outcome is not BLANK:
             before = self.outcomes[test.key]
-            said = [] if before is BLANK else [before.diagnosis.removesuffix(STILL_WRONG).rstrip()]
-            why = "\n".join([*said, STILL_WRONG]).strip()
+            said = "" if before is BLANK else before.diagnosis.partition(STILL_WRONG)[0].strip()
+            advice = advice_on(exercise, outcome.mistake)
+            why = f"{said}\n{STILL_WRONG} {'' if advice in said else advice}".strip()
             self.outcomes[test.key] = Outcome(Finding.WRONG, why, outcome.mistake)
         return outcome.passed
 

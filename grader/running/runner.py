@@ -88,23 +88,27 @@ def serve(
         length = int.from_bytes(incoming.read(wire.HEADER))
         return json.loads(incoming.read(length)) if length else None
 
-    scratch, seconds = receive()
+    def send(number: int, reply: dict[str, Any]) -> None:
+        judge.sendall(wire.frame(reply | {"to": number}))
+
+    number, scratch, seconds = receive()
     try:
         _settle(scratch)
         if confine:
             confine(scratch, seconds)
     except Exception as error:
-        judge.sendall(wire.frame({"refused": repr(error)}))
+        send(number, {"refused": repr(error)})
         return
-    judge.sendall(wire.frame({"pid": os.getpid()}))
+    send(number, {"pid": os.getpid()})
     runner = Runner(shell)
     while request := receive():
+        number, method, *arguments = request
         try:
-            reply = getattr(runner, request[0])(*request[1:])
+            reply = getattr(runner, method)(*arguments)
         except BaseException as error:
             kinds = [kind.__name__ for kind in type(error).__mro__]
             reply = {"raised": kinds, "message": str(error)[:500], "line": students_line(error)}
-        judge.sendall(wire.frame(reply))
+        send(number, reply)
 
 
 def _settle(scratch: str) -> None:

@@ -1,0 +1,1 @@
+"""Timings, run with `make bench`. They take minutes and are no part of the tests."""
