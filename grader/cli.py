@@ -1,6 +1,7 @@
 """The `course` command line. It imports little, so that `--help` is instant."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -66,6 +67,8 @@ def parser() -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     options = vars(parser().parse_args(argv))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a name that the terminal cannot show
     os.environ["COURSE_OFFLINE"] = "1"  # nothing that is built or marked depends on a download
     from grader import commands
     from grader.course import Course, import_helpers

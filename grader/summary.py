@@ -13,20 +13,29 @@ def summary(everyone: Iterable[Standing]) -> str:
     attention, notes = [], []
     for standing in everyone:
         counts[standing.status] += 1
-        who = f"{standing.name} ({standing.student})" if standing.name else standing.student
+        person = who(standing.student, standing.name)
         if standing.reasons:
-            attention.append(f"{who}: {'; '.join(standing.reasons)}")
+            attention.append(f"{person}: {'; '.join(standing.reasons)}")
         elif standing.notes:
-            notes.append(f"{who}: {'; '.join(standing.notes)}")
+            notes.append(f"{person}: {'; '.join(standing.notes)}")
     heading = ", ".join(f"{counts[status]} {status}" for status in Status if counts[status])
     lines = [
         f"Of {counts.total()} students: {heading}." if counts else "There are no students yet."
     ]
-    return "\n".join(lines + listed("Needs attention", attention) + listed("Notes", notes))
+    return "\n".join(lines + briefly("Needs attention", attention) + briefly("Notes", notes))
+
+
+def who(student: str, name: str) -> str:
+    return f"{name} ({student})" if name else student
 
 
 def listed(title: str, items: list[str]) -> list[str]:
-    """A short indented list. Names and file names cannot send commands to the terminal."""
+    """An indented list. Names and file names cannot send commands to the terminal."""
+    lines = ("".join(c if c.isprintable() else "?" for c in item[:300]) for item in items)
+    return [f"{title}:", *(f"  {line}" for line in lines)] if items else []
+
+
+def briefly(title: str, items: list[str]) -> list[str]:
+    """The start of a list that the report gives in full."""
     more = [f"and {len(items) - MOST} more: see `course report`"] if len(items) > MOST else []
-    lines = ("".join(c if c.isprintable() else "?" for c in item[:300]) for item in items[:MOST])
-    return [f"{title}:", *(f"  {line}" for line in [*lines, *more])] if items else []
+    return listed(title, items[:MOST] + more)

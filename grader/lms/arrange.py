@@ -9,8 +9,8 @@ from grader.lms.download import Entry
 from grader.lms.layouts import WORK
 from grader.lms.safe import file_name
 from grader.submissions.archive import MAX_FILES, MAX_MB, unpack
-from grader.submissions.choose import _recognise, choose
-from grader.submissions.document import Piece, Unreadable, read
+from grader.submissions.choose import choose, recognise
+from grader.submissions.document import Unreadable, read
 
 OTHER = "other"
 
@@ -33,9 +33,11 @@ def contents(entries: list[Entry]) -> tuple[Files, list[str]]:
     for entry in sorted(entries, key=lambda entry: entry.path):
         try:
             files.append((entry.path, entry.read()))
-        except Exception as error:  # each of zip's compression methods has an error of its own
+        except (Unreadable, OSError) as error:
             files.append((entry.path, b""))
-            unread.append(f"{entry.path} could not be read from the download ({error})")
+            unread.append(
+                f"{entry.path} could not be read from the download ({error.__cause__ or error})"
+            )
     return files, unread
 
 
@@ -50,7 +52,7 @@ def arrange(given: Files, assignment: Assignment, elsewhere: Sequence[Notebook])
         taken.add(name.casefold())
         files[name] = content
         try:
-            notebook = _notebook(read(content), assignment, elsewhere)
+            notebook = recognise(read(content), assignment, elsewhere)
         except Unreadable as why:
             if name.lower().endswith(WORK) and not name.lower().endswith(".zip"):
                 arranged.faults.append(f"{path} {why}")
@@ -65,18 +67,6 @@ def arrange(given: Files, assignment: Assignment, elsewhere: Sequence[Notebook])
             arranged.notes.append(f"{best} was taken to be {book}.ipynb")
     arranged.files |= {f"{OTHER}/{name}": content for name, content in files.items()}
     return arranged
-
-
-def _notebook(
-    pieces: list[Piece], assignment: Assignment, elsewhere: Sequence[Notebook]
-) -> Notebook:
-    """Most files still have just one notebook's nbgrader ids, which saves comparing their text."""
-    keys = {piece.key for piece in pieces}
-    books = [*assignment.notebooks, *elsewhere]
-    same = [book for book in books if keys == {cell.key for cell in book.cells}]
-    if any(keys) and len(same) == 1 and same[0].path.parent.name == assignment.name:
-        return same[0]
-    return _recognise(pieces, assignment, elsewhere)
 
 
 def _for_nbgrader(content: bytes) -> bytes:

@@ -10,12 +10,12 @@ from grader.errors import CourseError
 from grader.lms.download import open_download
 from grader.lms.filing import Cabinet, Change, Filed
 from grader.lms.layouts import Layout, sort_out
-from grader.lms.roster import Roster, read_roster, who
+from grader.lms.roster import Roster, read_roster
 from grader.lms.safe import person_name, student_ids
 from grader.store.gradebook import open_gradebook
 from grader.store.people import class_list, enrol
 from grader.submissions.folder import submitted
-from grader.summary import listed
+from grader.summary import briefly, listed, who
 
 
 def collect(course: Course, assignment: Assignment, path: Path, roster: Path | None) -> str:
@@ -102,7 +102,7 @@ def _outcome(
         *listed("Could not be used", faults),
         *listed("Replaced; the earlier version is kept in", replaced),
         *listed("Not taken, as the work already here is newer; this version is kept in", older),
-        *listed("Notes", notes),
+        *briefly("Notes", notes),
         *listed("Passed over, as the name does not say whose it is", layout.strays),
     ]
 

@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path, PureWindowsPath
 
 from grader.errors import CourseError
-from grader.submissions.archive import DAMAGE, members
+from grader.submissions.archive import DAMAGE, members, read_member
 from grader.submissions.document import Unreadable
 from grader.submissions.folder import work_files
 
@@ -48,7 +48,7 @@ def open_download(path: Path) -> Iterator[list[Entry]]:
                 PureWindowsPath(member.filename).as_posix(),
                 member.file_size,
                 member.date_time,
-                partial(_unzip, archive, member),
+                partial(read_member, archive, member),
             )
             for member in listing
         ]
@@ -58,8 +58,3 @@ def _on_disk(name: str, file: Path) -> Entry:
     stat = file.stat()
     date = tuple(datetime.fromtimestamp(stat.st_mtime).timetuple()[:6])
     return Entry(name, stat.st_size, date, file.read_bytes)
-
-
-def _unzip(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
-    with archive.open(member) as file:
-        return file.read(member.file_size + 1)  # bounded, in case the index understates the size

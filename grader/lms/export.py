@@ -13,12 +13,12 @@ from grader.assignment import Assignment
 from grader.course import Course
 from grader.errors import CourseError
 from grader.lms.column import find_column, number
-from grader.lms.roster import read_roster, who
+from grader.lms.roster import read_roster
 from grader.pages.feedback import refreshed
 from grader.result import slot
 from grader.store.gradebook import open_gradebook
 from grader.store.standing import Standing, Status
-from grader.summary import listed
+from grader.summary import briefly, listed, who
 
 EXCUSED = ("ex", "exempt")  # Canvas's and Blackboard's words
 FORMULA = re.compile(r"(^|;)(?=[ \"]*[=+@-])")
@@ -44,7 +44,7 @@ def export(
         blank = [_why_blank(one) for one in everyone if one.total is None]
         content = _table(assignment, everyone)
         lines = [f"{len(everyone) - len(blank)} of {len(everyone)} students have a total."]
-        lines += listed("Left blank", blank)
+        lines += briefly("Left blank", blank)
     files.write(output, content)
     return "\n".join([*lines, f"Wrote {output}."])
 
@@ -105,7 +105,7 @@ def _fill(
             f"The sheet's maximum is {column.maximum:g}, so marks were scaled to it "
             f"from {assignment.points:g} points."
         )
-    lines += listed("Left blank", blank) + listed("Left as the sheet had it", kept)
+    lines += briefly("Left blank", blank) + listed("Left as the sheet had it", kept)
     lines += listed("Changed", changed) + listed("Not in the sheet", absent)
     lines += listed("Rows without an id", roster.warnings)
     return roster.sheet.filled(column.index, values), lines

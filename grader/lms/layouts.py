@@ -11,6 +11,7 @@ from pathlib import PurePosixPath
 from grader.assignment import Assignment
 from grader.lms.download import Entry
 from grader.submissions.archive import DAMAGE
+from grader.submissions.document import Unreadable
 
 CANVAS = re.compile(
     r"(?:(?P<name>[^/]*?)_)??(?P<late>(?:LATE|late)_)?(?P<id>anon_[A-Za-z0-9]{5}|(?<=_)\d+)_"
@@ -140,7 +141,7 @@ def _blackboard(matches: Matches, known: Collection[str]) -> Layout:
 
 
 def _signature(receipt: Entry, head: str) -> tuple[str, str] | None:
-    with suppress(*DAMAGE):
+    with suppress(Unreadable, *DAMAGE):
         text = receipt.read().decode(errors="replace") if receipt.size < 2**20 else ""
         if (hit := SIGNED.match(text[:500])) and head.endswith(f"_{hit['id']}"):
             return hit["id"], hit["name"]

@@ -120,7 +120,3 @@ def _time(text: str) -> datetime | None:
         return parser.parse(" ".join(text.split())) if CLEAR_TIME.fullmatch(text) else None
     except (ValueError, OverflowError):
         return None
-
-
-def who(student: str, name: str) -> str:
-    return f"{name} ({student})" if name else student

@@ -7,6 +7,7 @@ import jinja2
 
 from grader.pages.markdown import authors_html, students_html
 from grader.result import slot
+from grader.summary import who
 
 
 def render(page: str, **values: Any) -> str:
@@ -23,7 +24,7 @@ def _environment() -> jinja2.Environment:
         auto_reload=False,
         undefined=jinja2.StrictUndefined,
     )
-    environment.globals["slot"] = slot
+    environment.globals |= {"slot": slot, "person": who}
     environment.filters |= {
         "authors": authors_html,
         "students": students_html,

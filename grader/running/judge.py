@@ -1,6 +1,6 @@
-"""Mark one notebook, in up to three runs of the student's code.
+"""Mark one notebook, in three steps.
 
-1. The visible checks. Only this run's text is kept, since its runner has seen nothing secret.
+1. The visible checks. Only their text is kept, since the runner has seen nothing secret yet.
 2. The hidden tests, where the check passed.
 3. Follow-through: failed tests again, with the solutions of the failed exercises they build on.
 """
@@ -70,6 +70,12 @@ class _Marking:
                 self.outcomes[step.cell.key] = outcome
 
     def hidden_tests(self) -> None:
+        # Starting a runner costs more than most tests, so try the one that is there. A later cell
+        # may have spoilt a name, so only a pass counts; the rest are run in their proper place.
+        for test in (test for one in self.exercises for test in one.tests):
+            if test.key in self.unconfirmed and (outcome := self._examine(test, True)).passed:
+                self.outcomes[test.key] = outcome
+                self.unconfirmed.remove(test.key)
         pending = set(self.unconfirmed)
         for step in self._steps(pending):
             if isinstance(step, Run):

@@ -13,6 +13,7 @@ MAX_ITEMS = 2**22  # of an array or range, which a short message could otherwise
 HEADER = 4
 SIMPLE = frozenset({type(None), bool, float, str})
 ARRAY_KINDS = "biufcU"
+SCALARS = {np.dtype(code).type.__name__: np.dtype(code).type for code in "?bhilBHILefd"}
 
 
 def frame(message: Any) -> bytes:
@@ -27,10 +28,15 @@ def encode(value: Any, handle: Callable[[Any], Any]) -> Any:
         return value
     if isinstance(value, list | KeysView | ValuesView | ItemsView):
         return [encode(item, handle) for item in value]
-    if isinstance(value, np.ndarray | np.generic) and value.dtype.kind in ARRAY_KINDS:
+    if kind is tuple:
+        return {"tuple": [encode(item, handle) for item in value]}
+    if SCALARS.get(kind.__name__) is kind:
+        return {kind.__name__: value.item()}
+    if isinstance(value, np.generic) and not isinstance(value.item(), np.generic):
+        return encode(value.item(), handle)
+    if isinstance(value, np.ndarray) and value.dtype.kind in ARRAY_KINDS:
         data = base64.b64encode(value.tobytes()).decode()
-        tag = "array" if isinstance(value, np.ndarray) else "scalar"
-        return {tag: [value.dtype.str, value.shape, data]}
+        return {"array": [value.dtype.str, value.shape, data]}
     if isinstance(value, np.ndarray) and value.dtype.kind == "O":
         return {"objects": [value.shape, encode(value.ravel().tolist(), handle)]}
     if kind.__name__ == "Tensor" and kind.__module__ == "torch":
@@ -60,13 +66,14 @@ def decode(data: Any, handle: Callable[[Any], Any]) -> Any:
     if type(data) is not dict:
         return data
     ((tag, body),) = data.items()
+    if tag in SCALARS:
+        return SCALARS[tag](body)
     match tag:
-        case "array" | "scalar":
+        case "array":
             dtype = np.dtype(str(body[0]))
             if dtype.kind not in ARRAY_KINDS:
                 raise ValueError("not a plain array")
-            array = np.frombuffer(base64.b64decode(body[2]), dtype).reshape(_modest(body[1])).copy()
-            return array if tag == "array" else array[()]
+            return np.frombuffer(base64.b64decode(body[2]), dtype).reshape(_modest(body[1])).copy()
         case "objects":
             return np.fromiter(decode(body[1], handle), object).reshape(_modest(body[0]))
         case "dict":

@@ -1,7 +1,10 @@
 """Who is in the class. Each assignment has its own list, as Moodle's ids differ between them."""
 
+import re
 import sqlite3
 from collections.abc import Mapping
+
+SUFFIX = re.compile(r"[JS]n?r\.?|II|III|IV")  # after a comma, but no first name
 
 
 def enrol(db: sqlite3.Connection, assignment: str, names: Mapping[str, str]) -> None:
@@ -12,8 +15,8 @@ def enrol(db: sqlite3.Connection, assignment: str, names: Mapping[str, str]) -> 
             db.execute("INSERT OR IGNORE INTO course_roster VALUES (?, ?)", [assignment, student])
             if name:
                 last, comma, first = name.partition(", ")
-                if not comma:
-                    first, _, last = name.rpartition(" ")
+                if not comma or SUFFIX.fullmatch(first):
+                    first, _, last = name.partition(" ") if comma else name.rpartition(" ")
                 db.execute(
                     "UPDATE student SET first_name = ?, last_name = ? WHERE id = ?",
                     [first or None, last, student],

@@ -2,7 +2,6 @@
 
 import io
 import zipfile
-import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import PurePosixPath, PureWindowsPath
 
@@ -12,7 +11,7 @@ from grader.submissions.folder import is_clutter
 MAX_FILES = 500  # in one student's zip
 MAX_MB = 200  # in one student's zip, unpacked
 MAX_DEPTH = 3
-DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
+DAMAGE = (zipfile.BadZipFile, EOFError, OSError, RuntimeError, ValueError)
 
 
 def members(archive: zipfile.ZipFile, max_files: int, max_mb: int) -> list[zipfile.ZipInfo]:
@@ -27,6 +26,15 @@ def members(archive: zipfile.ZipFile, max_files: int, max_mb: int) -> list[zipfi
     if sum(entry.file_size for entry in entries) > max_mb * 2**20:
         raise Unreadable(f"unpacks to more than the limit of {max_mb} MB")
     return entries
+
+
+def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+    """Raises Unreadable, whichever of zip's compression methods has failed."""
+    try:
+        with archive.open(member) as file:
+            return file.read(member.file_size + 1)  # bounded, in case the index understates it
+    except Exception as error:
+        raise Unreadable("is a damaged or locked zip") from error
 
 
 def unpack(
@@ -44,7 +52,7 @@ def unpack(
                 inside = [
                     (
                         f"{name[:-4]}/{PureWindowsPath(entry.filename).as_posix()}",
-                        archive.read(entry),
+                        read_member(archive, entry),
                     )
                     for entry in members(archive, MAX_FILES, mb)
                 ]

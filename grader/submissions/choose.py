@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from operator import itemgetter
 
 from grader.assignment import Assignment, Notebook
 from grader.submissions.archive import unpack
 from grader.submissions.document import Piece, Unreadable, read
-from grader.submissions.match import match, resemblance
+from grader.submissions.match import match, resemblances
 from grader.submissions.plan import Plan, plan
 
 ENOUGH = 3  # resemblance
@@ -42,7 +43,7 @@ def choose(
             continue
         try:
             pieces = read(content)
-            notebook = _recognise(pieces, assignment, elsewhere)
+            notebook = recognise(pieces, assignment, elsewhere)
         except Unreadable as why:
             strays.append(f"{name} {why}")
         else:
@@ -68,11 +69,11 @@ def prepare(file: str, pieces: list[Piece], notebook: Notebook) -> Work:
     return Work(file, matched, plan(matched, notebook), notes)
 
 
-def _recognise(
+def recognise(
     pieces: list[Piece], assignment: Assignment, elsewhere: Sequence[Notebook]
 ) -> Notebook:
-    scored = [(resemblance(pieces, book), book) for book in [*assignment.notebooks, *elsewhere]]
-    score, notebook = max(scored, key=lambda pair: pair[0])
+    books = [*assignment.notebooks, *elsewhere]
+    score, notebook = max(zip(resemblances(pieces, books), books, strict=True), key=itemgetter(0))
     if score < ENOUGH:
         raise Unreadable("is a notebook, but none of this assignment's")
     if notebook.path.parent.name != assignment.name:

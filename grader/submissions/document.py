@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 from typing import Any
 
 from grader.assignment import Cell
@@ -33,12 +34,13 @@ class Piece:
     known: Cell | None = None  # the course's cell that this is
     restored: bool = False  # put back by us, since the student's notebook lacks it
 
-    @property
+    @cached_property
     def own(self) -> bool:
         """Whether the student wrote or changed it."""
         return self.known is None or tidy(self.source) != tidy(self.known.released)
 
 
+@lru_cache(maxsize=1024)
 def tidy(source: str) -> str:
     """Editors add and strip white space at the ends of lines."""
     return "\n".join(line.rstrip() for line in source.strip().splitlines())

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from grader.assignment import Cell, Notebook, Role
@@ -12,20 +12,21 @@ from grader.submissions.document import Piece, tidy
 SIMILAR = 0.6  # the share of their words that two versions of a cell have in common
 
 
-def resemblance(pieces: list[Piece], notebook: Notebook) -> int:
-    """How much speaks for these cells being that notebook. From 3 up, they are."""
+def resemblances(pieces: list[Piece], notebooks: list[Notebook]) -> Iterator[int]:
+    """How much speaks for these cells being each notebook. From 3 up, they may be."""
     labels = {label for piece in pieces for label in (piece.key, piece.id)}
     texts = {tidy(piece.source) for piece in pieces}
-    defined = {
-        name for piece in pieces for name in re.findall(r"(?:def|class) (\w+)", piece.source)
-    }
-    graded = [cell for cell in notebook.cells if cell.role in (Role.ANSWER, Role.TEST)]
-    distinctive = [cell for cell in notebook.cells if len(cell.released) > 40]
-    return (
-        3 * sum(cell.key in labels for cell in graded)
-        + sum(tidy(cell.released) in texts for cell in distinctive if cell.role is not Role.INSTALL)
-        + sum(bool(exercise.defines & defined) for exercise in notebook.coded)
-    )
+    code = "\n".join(piece.source for piece in pieces if piece.kind == "code")
+    defined = set(re.findall(r"(?:def|class) (\w+)", code))
+    for notebook in notebooks:
+        graded = {cell.key for cell in notebook.cells if cell.key and cell.kind == "code"}
+        distinctive = {
+            tidy(cell.released)
+            for cell in notebook.cells
+            if len(cell.released) > 40 and cell.role is not Role.INSTALL
+        }
+        answered = sum(bool(exercise.defines & defined) for exercise in notebook.coded)
+        yield 3 * len(graded & labels) + len(distinctive & texts) + answered
 
 
 def match(pieces: list[Piece], notebook: Notebook) -> tuple[list[Piece], list[str]]:
