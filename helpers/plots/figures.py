@@ -67,13 +67,14 @@ class Interactive:
     still: DescribedFigure
 
     def _ipython_display_(self) -> None:
-        still = self.still.bundle()
-        del still["text/html"]  # some viewers would prefer it to the live figure
         if hasattr(self.live, "model_id"):
+            still = self.still.bundle()
+            del still["text/html"]  # some viewers would prefer it to the live figure
             view = {"version_major": 2, "version_minor": 0, "model_id": self.live.model_id}
             # The widget's own picture holds the description, and keeps it up to date.
             display(still | {"application/vnd.jupyter.widget-view+json": view}, raw=True)
             return
-        display(still | self.live._repr_mimebundle_(), raw=True)
-        caption = Markup('<p style="font-size:90%;max-width:45em">{}</p>')
-        display({"text/html": str(caption.format(self.still.description))}, raw=True)
+        # Given both in one output, JupyterLab shows the picture in place of the animation.
+        note = {"text/plain": "An animation, which plays in JupyterLab and Colab. Stills follow."}
+        display(note | self.live._repr_mimebundle_(), raw=True)
+        display(self.still)
