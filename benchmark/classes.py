@@ -14,7 +14,7 @@ from grader.course import Course
 def make_class(
     course: Course, assignment: Assignment, size: int, folder: Path, seed: int, demos: bool = True
 ) -> Course:
-    """No two students' answer cells are alike, and each file holds saved outputs, as real ones do."""
+    """No two students' answers are alike, and each file holds saved outputs, as real ones do."""
     copy = scratch_copy(course, folder)
     chance = random.Random(seed)
     outputs = {book.name: _saved_outputs(course, book) for book in assignment.notebooks}

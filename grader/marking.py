@@ -7,10 +7,11 @@ from pathlib import Path
 from grader.assignment import Assignment, Notebook, load, select
 from grader.autograded import autograded
 from grader.course import Course
+from grader.errors import CourseError
 from grader.result import Finding, Marked, Outcome, Result, slot
 from grader.running.judge import Judgement, judge
 from grader.running.launcher import Launcher
-from grader.submissions.choose import Work, choose, prepare
+from grader.submissions.choose import Choice, Work, choose, prepare
 from grader.submissions.document import MAX_FILE_MB
 from grader.submissions.folder import work_files
 from helpers.checks.exercise import exercises
@@ -22,7 +23,15 @@ UNREAD = Outcome(Finding.UNDECIDED, "This notebook could not be read from what w
 def mark(launcher: Launcher, version: str, folder: Path) -> Marked:
     """`version` tells one edition of the tests from another."""
     assignment, elsewhere = _course(launcher.course, folder.name, version)
-    choice = choose(_contents(folder), assignment, elsewhere)
+    try:
+        return _mark(launcher, assignment, choose(_contents(folder), assignment, elsewhere))
+    except (CourseError, OSError):
+        raise  # the grader's own trouble, which must not be recorded against a student
+    except Exception as error:  # whatever one submission does, the rest of the class goes on
+        return _mark(launcher, assignment, Choice(problems=[f"grading failed: {error!r:.200}"]))
+
+
+def _mark(launcher: Launcher, assignment: Assignment, choice: Choice) -> Marked:
     marked = Marked(Result(notes=choice.notes, problems=choice.problems), {})
     for notebook in assignment.notebooks:
         if work := choice.found.get(notebook.name):

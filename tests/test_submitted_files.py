@@ -201,6 +201,13 @@ def test_one_of_three_notebooks_missing_or_broken(course):
     assert broken.status is Status.NEEDS_ATTENTION
 
 
+def test_a_fault_in_grading_one_submission_stops_nobody_else(launcher, course, monkeypatch):
+    monkeypatch.setattr("grader.marking.judge", lambda *_: 1 / 0)
+    result = mark(launcher, "", hand_in(course, "a", NAME, {FILE: solved()})).result
+    assert "ZeroDivisionError" in result.problems[0]
+    assert {outcome.score(1) for outcome in result.outcomes.values()} == {None}
+
+
 def ids(*roles):
     return st.sampled_from([one.id for one in NOTEBOOK.cells if one.role in roles])
 

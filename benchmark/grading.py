@@ -1,0 +1,55 @@
+"""Time `course grade` against stock nbgrader, as it comes and as well as a tutor could tune it."""
+
+import os
+import shutil
+import time
+from argparse import Namespace
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from benchmark.classes import make_class
+from benchmark.timing import timed
+from grader.assignment import Assignment
+from grader.course import CONFIG, Course
+from grader.running.launcher import ONE_THREAD
+
+CORES = os.cpu_count() or 1
+
+
+def stock(course: Course, assignment: Assignment, tuned: bool) -> float:
+    """Seconds for autograde and feedback. Tuned: a process and a gradebook for each core."""
+    (course.root / CONFIG).write_text("")
+    timed(course, "nbgrader", "generate_assignment", assignment.name, "--force")
+    shares = [course]
+    if tuned:
+        students = sorted(course.folder("submitted").iterdir())
+        for core in range(1, min(CORES, len(students))):
+            root = course.root.with_name(f"{course.root.name}-{core}")
+            shutil.copytree(course.root, root, ignore=shutil.ignore_patterns("submitted"))
+            for student in students[core::CORES]:
+                shutil.move(student, root / "submitted" / student.name)
+            shares.append(Course.at(root))
+
+    def grade(share: Course) -> None:
+        for step in ("autograde", "generate_feedback"):
+            timed(share, "nbgrader", step, assignment.name, **(ONE_THREAD if tuned else {}))
+
+    start = time.perf_counter()
+    with ThreadPoolExecutor(len(shares)) as pool:
+        list(pool.map(grade, shares))
+    return time.perf_counter() - start
+
+
+def compare(course: Course, assignment: Assignment, folder: Path, options: Namespace) -> None:
+    ours = make_class(course, assignment, options.students, folder / "ours", options.seed)
+    seconds, megabytes = timed(ours, "course", "grade", assignment.name)
+    print(
+        f"  course grade, {options.students} on {CORES} cores: {seconds:.1f} s, {megabytes:.0f} MB"
+    )
+    for name, tuned in (("stock", False), ("tuned", True)) if options.peers else ():
+        peer = make_class(course, assignment, options.peers, folder / name, options.seed, not tuned)
+        each = stock(peer, assignment, tuned) / options.peers
+        ratio = each * options.students / seconds
+        print(
+            f"  {name} nbgrader, {options.peers} of them: {each:.2f} s each, {ratio:.1f} times ours"
+        )

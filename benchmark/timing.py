@@ -1,0 +1,34 @@
+"""Time one command."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+from grader.course import Course
+
+PATH = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+ENVIRONMENT = os.environ | {"PATH": PATH, "COURSE_OFFLINE": "1"}
+
+
+def timed(course: Course, *command: str, **environment: str) -> tuple[float, float]:
+    """Seconds, and the most megabytes that any one of the command's processes held."""
+    start, peak = time.perf_counter(), 0
+    with tempfile.TemporaryFile("w+") as log:
+        process = subprocess.Popen(
+            command, cwd=course.root, env={**ENVIRONMENT, **environment}, stdout=log, stderr=log
+        )
+        while process.poll() is None:
+            with suppress(psutil.Error, subprocess.TimeoutExpired):
+                top = psutil.Process(process.pid)
+                peak = max(peak, *(one.memory_info().rss for one in [top, *top.children()]))
+                process.wait(0.5)
+        if process.returncode:
+            log.seek(0)
+            sys.exit(f"{' '.join(command)} failed:\n{log.read()[-2000:]}")
+    return time.perf_counter() - start, peak / 2**20

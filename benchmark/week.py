@@ -1,0 +1,33 @@
+"""Time each command of a tutor's week on one class."""
+
+import shutil
+import zipfile
+from argparse import Namespace
+from pathlib import Path
+
+from benchmark.classes import make_class
+from benchmark.timing import timed
+from grader.assignment import Assignment
+from grader.course import Course
+
+
+def time_week(course: Course, assignment: Assignment, folder: Path, options: Namespace) -> None:
+    copy = make_class(course, assignment, options.students, folder / "course", options.seed)
+    with zipfile.ZipFile(copy.root / "canvas.zip", "w") as download:
+        for upload, path in enumerate(sorted(copy.folder("submitted").glob("*/*/*.ipynb"))):
+            student = path.parts[-3]
+            download.write(path, f"{student}_1{student[1:]}_{upload}_{path.name}")
+    shutil.rmtree(copy.folder("submitted"))
+    print(f"  {options.students} students, {(copy.root / 'canvas.zip').stat().st_size >> 20} MB")
+    name = assignment.name
+    for command in (
+        ["--help"],
+        ["collect", name, "canvas.zip"],
+        ["due", name, "2027-03-01"],
+        ["grade", name],
+        ["grade", name],
+        ["report", name],
+        ["export", name, "-o", "marks.csv"],
+    ):
+        seconds, megabytes = timed(copy, "course", *command)
+        print(f"  course {command[0]}: {seconds:.2f} s, {megabytes:.0f} MB", flush=True)
