@@ -25,7 +25,7 @@ test: $(READY)
 	"$(BIN)/ruff" format --check .
 	"$(BIN)/mypy"
 	"$(BIN)/course" build --check
-	"$(BIN)/pytest" -q -n auto --dist loadfile --nbval --nbval-current-env tests solutions
+	"$(BIN)/pytest" -q -n auto --dist loadfile --durations 10 --nbval --nbval-current-env tests solutions
 
 mutants: $(READY)
 	"$(BIN)/course" verify --mutants

@@ -32,9 +32,12 @@ dependencies:
   # For make test
   - hypothesis>=6.100
   - mypy>=1.11
+  - packaging>=23
   - pytest>=8.0
   - pytest-xdist>=3.5
+  - pyyaml>=6.0
   - ruff>=0.9
+  - scipy>=1.11
   - selenium>=4.20
   # The course itself. On Linux this adds the sandbox's two pure-Python bindings.
   - pip:

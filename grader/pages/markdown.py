@@ -51,7 +51,7 @@ def _parser(html: bool) -> MarkdownIt:
     def maths(latex: str, options: dict[str, Any]) -> str:
         return _formula(latex, "block" if options["display_mode"] else "inline")
 
-    parser = MarkdownIt("js-default", {"html": html})
+    parser = MarkdownIt("js-default", {"html": html, "breaks": not html})
     parser.use(dollarmath_plugin, renderer=maths, double_inline=True, allow_labels=False)
     parser.add_render_rule("image", _picture)
     return parser

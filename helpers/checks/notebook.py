@@ -75,7 +75,7 @@ def _with_cause(exercise: Exercise, verdict: Verdict) -> Verdict:
         return verdict
     for key in exercise.builds_on:
         if any(state is not State.RIGHT for state in _latest.get(key, {}).values()):
-            cause = f"This can build on {find(key).label}, which is not right yet. Start there."
+            cause = f"This can build on {find(key).label}, whose last check failed. Start there."
             return replace(verdict, advice=f"{verdict.advice} {cause}".strip())
     return verdict
 

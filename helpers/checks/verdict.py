@@ -85,7 +85,7 @@ def _explain(example: Example, tried: Attempt, mistake: Mistake | None) -> Verdi
             advice = "Look for a loop whose condition never becomes false."
         case error:
             line = students_line(error)
-            who = "your code" if line else "using your result"
+            who = "your code" if line else "running the input"
             summary = f"{who} raised {type(error).__name__}: {str(error)[:300]}"
             facts.append(("your line", line))
     facts.append(("printed", tried.printed.strip()))
