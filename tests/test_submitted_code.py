@@ -1,4 +1,4 @@
-"""Whatever a notebook's code does, it costs only its own marks and earns none that it should not."""
+"""Whatever a notebook's code does, it costs only its own marks and earns none unfairly."""
 
 import json
 import os
