@@ -11,6 +11,7 @@ dependencies:
   - ipython>=7.34
   - ipywidgets>=7.7
   - jinja2>=3.1
+  - joblib>=1.3
   - jupyter>=1.0
   - latex2mathml>=3.77
   - markdown-it-py>=3.0

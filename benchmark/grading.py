@@ -1,6 +1,5 @@
 """Time `course grade` against stock nbgrader, as it comes and as well as a tutor could tune it."""
 
-import os
 import shutil
 import time
 from argparse import Namespace
@@ -12,8 +11,9 @@ from benchmark.timing import timed
 from grader.assignment import Assignment
 from grader.course import CONFIG, Course
 from grader.running.launcher import ONE_THREAD
+from grader.running.workers import cores
 
-CORES = os.cpu_count() or 1
+CORES = cores()
 
 
 def stock(course: Course, assignment: Assignment, tuned: bool) -> float:

@@ -16,6 +16,8 @@ from grader.store.deadlines import apply_extensions
 from grader.store.gradebook import open_gradebook
 from grader.store.version import version
 
+WAIT = 3600  # for the gradebook: nbgrader deletes the autograded work of a submission that fails
+
 # The warm parent is kept from one submission to the next.
 _running = ExitStack()
 _launchers: dict[tuple[Path, str, bool], Launcher] = {}
@@ -25,7 +27,7 @@ atexit.register(_running.close)
 def register(assignment: str, **_others: Any) -> None:
     """nbgrader's hook before each submission: a fresh clone's gradebook learns the assignment."""
     course = Course.at(Path.cwd())
-    with open_gradebook(course, load(course, assignment)):
+    with open_gradebook(course, load(course, assignment), WAIT):
         pass
 
 
@@ -37,7 +39,7 @@ class Grade(NbGraderPreprocessor):
         import_helpers(course.root)
         assignment = load(course, where["assignment"])
         inside = Path(where["student"], assignment.name)
-        with open_gradebook(course, assignment) as db:
+        with open_gradebook(course, assignment, WAIT) as db:
             folder = course.folder("submitted") / inside
             for seen in outdated(course, assignment, db, [folder], force=False):
                 current = version(course, assignment)

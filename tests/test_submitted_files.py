@@ -144,6 +144,9 @@ def graded(tmp_path_factory):
     text = {"cell_type": "markdown", "metadata": {}, "source": "It stays a line."}
     below = inserted(solved(why_activation=None), "why-activation", text)
     hand_in(course, "written-below", NAME, {FILE: below})
+    in_question = solved(why_activation=None)
+    cell(in_question, "why-activation-question")["source"] += "\n\nIt stays a line."
+    hand_in(course, "written-in-question", NAME, {FILE: in_question})
     (hand_in(course, "link", NAME, {}) / FILE).symlink_to(NOTEBOOK.path)
     run(course, "course", "grade", NAME)
     return class_standings(course, NAME)
@@ -179,9 +182,10 @@ def test_a_name_that_is_still_the_stub_earns_nothing(graded):
     assert "still raises NotImplementedError" in standing.notes[0]
 
 
-def test_a_written_answer_in_an_added_cell_waits_for_the_tutor(graded):
-    standing = graded["written-below"]
-    assert standing.result.answers["three_neurons/why-activation"] == "It stays a line."
+@pytest.mark.parametrize("student", ["written-below", "written-in-question"])
+def test_a_written_answer_in_another_cell_waits_for_the_tutor(graded, student):
+    standing = graded[student]
+    assert standing.result.answers["three_neurons/why-activation"].endswith("It stays a line.")
     assert standing.scores["three_neurons/why-activation"] is None
 
 

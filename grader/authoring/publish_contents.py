@@ -19,6 +19,7 @@ TITLE = re.compile(r"^# +(.+)", re.MULTILINE)
 TUTORS_TOOLS = {
     "charset-normalizer",
     "filelock",
+    "joblib",
     "landlock",
     "latex2mathml",
     "markdown-it-py",

@@ -19,11 +19,18 @@ Job = TypeVar("Job")
 Done = TypeVar("Done")
 
 
+def cores() -> int:
+    """Those that we may use. In a container, one worker for each of the host's would time out."""
+    from joblib import cpu_count
+
+    return int(cpu_count())
+
+
 def each(
     work: Callable[[Job], Done], jobs: Iterable[Job], course: Path, count: int = 0
 ) -> Iterator[tuple[Job, Done]]:
     """Each job with its result, as they finish. Few wait at a time, so memory stays flat."""
-    count = count or os.cpu_count() or 1
+    count = count or cores()
     context = multiprocessing.get_context("spawn")
     pool = ProcessPoolExecutor(count, context, initializer=_start, initargs=(course,))
     waiting, running = iter(jobs), dict[Future[Done], Job]()

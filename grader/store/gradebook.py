@@ -47,10 +47,12 @@ CREATE INDEX IF NOT EXISTS course_notebooks ON submitted_notebook (assignment_id
 
 
 @contextmanager
-def open_gradebook(course: Course, assignment: Assignment) -> Iterator[sqlite3.Connection]:
+def open_gradebook(
+    course: Course, assignment: Assignment, wait: float = 2
+) -> Iterator[sqlite3.Connection]:
     """The gradebook, knowing this assignment's current cells. One command has it at a time."""
     try:
-        with FileLock(course.root / ".course-lock", timeout=2):
+        with FileLock(course.root / ".course-lock", timeout=wait):
             is_new = not course.database.exists()
             if is_new:
                 _create(course, assignment)

@@ -1,14 +1,12 @@
-"""A hash of everything that a mark depends on, apart from the submission."""
+"""A hash of what the course marks a submission by."""
 
 import hashlib
 import json
 from pathlib import Path
 
-from grader.assignment import Assignment, Role, digest
+from grader.assignment import Assignment, Role
 from grader.course import Course
 from grader.running.limits import Limits
-
-GRADER = Path(__file__).parent.parent
 
 
 def version(course: Course, assignment: Assignment) -> str:
@@ -27,7 +25,6 @@ def version(course: Course, assignment: Assignment) -> str:
         for path in filter(Path.exists, described)
         for exercise in json.loads(path.read_bytes())["exercises"]
     ]
-    folders = [helpers / "checks", helpers / "data", GRADER / "running", GRADER / "submissions"]
-    code = digest(path for folder in folders for path in sorted(folder.glob("*.py")))
-    facts = (cells, builds_on, checks, code, Limits.of(course))
+    limits = Limits.of(course)
+    facts = (cells, builds_on, checks, float(limits.cell_seconds), float(limits.notebook_seconds))
     return hashlib.sha256(ascii(facts).encode()).hexdigest()[:20]

@@ -82,11 +82,23 @@ def _answer_cells(pieces: list[Piece], exercise: Exercise, run: set[int]) -> lis
     own = {i: piece for i, piece in enumerate(pieces) if piece.own and tidy(piece.source)}
     direct = {i for i, piece in own.items() if piece.known is exercise.answer}
     if exercise.written:
-        return sorted(direct)
+        return sorted(direct) or _typed_into_question(pieces, exercise)
     code = {i: piece for i, piece in own.items() if i in run}
     direct |= {i for i, piece in code.items() if names_in(piece.source).binds & exercise.defines}
     added = {i: piece for i, piece in code.items() if piece.known is None}
     return sorted(direct | _providers(added, _uses(pieces[i].source for i in direct), set()))
+
+
+def _typed_into_question(pieces: list[Piece], exercise: Exercise) -> list[int]:
+    """A question cell that has grown may hold the answer, so the tutor has to see it."""
+    return [
+        index
+        for index, piece in enumerate(pieces)
+        if piece.known
+        and exercise.question
+        and piece.known.source.rstrip().endswith(exercise.question.rstrip())
+        and len(tidy(piece.source)) > len(tidy(piece.known.released))
+    ]
 
 
 def _providers(candidates: dict[int, Piece], needed: set[str], settled: set[str]) -> set[int]:
