@@ -22,12 +22,13 @@ def time_week(course: Course, assignment: Assignment, folder: Path, options: Nam
     name = assignment.name
     for command in (
         ["--help"],
+        ["due", name, "2027-03-01"],  # the first command also makes the gradebook
         ["collect", name, "canvas.zip"],
-        ["due", name, "2027-03-01"],
         ["grade", name],
         ["grade", name],
         ["report", name],
         ["export", name, "-o", "marks.csv"],
     ):
         seconds, megabytes = timed(copy, "course", *command)
-        print(f"  course {command[0]}: {seconds:.2f} s, {megabytes:.0f} MB", flush=True)
+        memory = f", {megabytes:.0f} MB" if seconds > 2 else ""  # it is sampled twice a second
+        print(f"  course {command[0]}: {seconds:.2f} s{memory}", flush=True)

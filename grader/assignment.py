@@ -88,7 +88,7 @@ class Exercise:
         return names_in(self.answer.source).binds
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Notebook:
     name: str
     path: Path

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from grader.assignment import Assignment, Notebook
 from grader.lms.download import Entry
@@ -10,7 +11,7 @@ from grader.lms.layouts import WORK
 from grader.lms.safe import file_name
 from grader.submissions.archive import MAX_FILES, MAX_MB, unpack
 from grader.submissions.choose import choose, recognise
-from grader.submissions.document import Unreadable, read
+from grader.submissions.document import Unreadable, mapping, parse, read
 
 OTHER = "other"
 
@@ -45,6 +46,7 @@ def arrange(given: Files, assignment: Assignment, elsewhere: Sequence[Notebook])
     arranged = Arranged()
     zips = sum(name.lower().endswith(".zip") for name, _ in given)
     files: dict[str, bytes] = {}
+    documents: dict[str, dict[str, Any]] = {}
     taken: set[str] = set()
     rivals: dict[str, list[str]] = {}
     for path, content in unpack(given, arranged.faults, mb=MAX_MB // max(zips, 1)):
@@ -52,7 +54,8 @@ def arrange(given: Files, assignment: Assignment, elsewhere: Sequence[Notebook])
         taken.add(name.casefold())
         files[name] = content
         try:
-            notebook = recognise(read(content), assignment, elsewhere)
+            documents[name] = parse(content)
+            notebook = recognise(read(documents[name], outputs=False), assignment, elsewhere)
         except Unreadable as why:
             if name.lower().endswith(WORK) and not name.lower().endswith(".zip"):
                 arranged.faults.append(f"{path} {why}")
@@ -62,27 +65,18 @@ def arrange(given: Files, assignment: Assignment, elsewhere: Sequence[Notebook])
         best = names[0]
         if len(names) > 1:  # counting answers is the slow part, so it is done only to pick one
             best = choose([(n, files[n]) for n in names], assignment).found[book].file
-        arranged.files[f"{book}.ipynb"] = _for_nbgrader(files.pop(best))
+        arranged.files[f"{book}.ipynb"] = _for_nbgrader(files.pop(best), documents[best])
         if best != f"{book}.ipynb":
             arranged.notes.append(f"{best} was taken to be {book}.ipynb")
     arranged.files |= {f"{OTHER}/{name}": content for name, content in files.items()}
     return arranged
 
 
-def _for_nbgrader(content: bytes) -> bytes:
+def _for_nbgrader(content: bytes, document: dict[str, Any]) -> bytes:
     """nbformat needs plain UTF-8 and a few keys. A file that has them stays as it came."""
-    document = json.loads(content)
-    cells = [
-        cell | {"metadata": _mapping(cell.get("metadata"))}
-        for cell in document["cells"]
-        if isinstance(cell, dict)
-    ]
-    needed = {"nbformat": 4, "metadata": _mapping(document.get("metadata")), "cells": cells}
+    cells = [cell | {"metadata": mapping(cell.get("metadata"))} for cell in document["cells"]]
+    needed = {"nbformat": 4, "metadata": mapping(document.get("metadata")), "cells": cells}
     whole = {"nbformat_minor": 4} | document | needed
     if whole == document and json.detect_encoding(content) == "utf-8":
         return content
     return json.dumps(whole, indent=1).encode()
-
-
-def _mapping(value: object) -> object:
-    return value if isinstance(value, dict) else {}

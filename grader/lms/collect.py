@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Collection
+from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime
 from pathlib import Path
 
 from grader.assignment import Assignment, select
@@ -16,6 +18,8 @@ from grader.store.gradebook import open_gradebook
 from grader.store.people import class_list, enrol
 from grader.submissions.folder import submitted
 from grader.summary import briefly, listed, who
+
+THREADS = 3  # unzipping, hashing and writing overlap with parsing
 
 
 def collect(course: Course, assignment: Assignment, path: Path, roster: Path | None) -> str:
@@ -52,14 +56,7 @@ def collect(course: Course, assignment: Assignment, path: Path, roster: Path | N
         cabinet = Cabinet(
             course, assignment, select(course, others) if others else [], layout.system
         )
-        filed, failed = {}, []
-        for given, student in sorted(ids.items()):
-            attempts = [one for _, one in sorted(layout.handins[given].attempts.items())]
-            attempts[-1].time = attempts[-1].time or times.get(student)
-            try:
-                filed[student] = cabinet.file(student, attempts)
-            except Exception as error:  # whatever one student's files do, the rest are collected
-                failed.append(f"{who(student, names[student])}: {error!r}")
+        filed, failed = _file_all(cabinet, layout, ids, times, names)
     lines = _outcome(course, layout, filed, names)
     if listing:
         lines += _against_roster(listing, submitted(course, assignment.name).keys(), ids, names)
@@ -67,6 +64,31 @@ def collect(course: Course, assignment: Assignment, path: Path, roster: Path | N
     if failed:
         raise CourseError("\n".join([*listed("Could not be collected", failed), *lines]))
     return "\n".join([*lines, f"Next: course grade {assignment.name}"])
+
+
+def _file_all(
+    cabinet: Cabinet,
+    layout: Layout,
+    ids: dict[str, str],
+    times: dict[str, datetime],
+    names: dict[str, str],
+) -> tuple[dict[str, Filed], list[str]]:
+    """Whatever one student's files do, the rest are collected."""
+    filed, failed, jobs = {}, [], {}
+    pool = ThreadPoolExecutor(THREADS)
+    try:
+        for given, student in sorted(ids.items()):
+            attempts = [one for _, one in sorted(layout.handins[given].attempts.items())]
+            attempts[-1].time = attempts[-1].time or times.get(student)
+            jobs[student] = pool.submit(cabinet.file, student, attempts)
+        for student, job in jobs.items():
+            if error := job.exception():
+                failed.append(f"{who(student, names[student])}: {error!r}")
+            else:
+                filed[student] = job.result()
+    finally:
+        pool.shutdown(cancel_futures=True)
+    return filed, failed
 
 
 def _roster(path: Path, known: list[str]) -> Roster:

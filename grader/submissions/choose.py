@@ -7,7 +7,7 @@ from operator import itemgetter
 
 from grader.assignment import Assignment, Notebook
 from grader.submissions.archive import unpack
-from grader.submissions.document import Piece, Unreadable, read
+from grader.submissions.document import Piece, Unreadable, parse, read
 from grader.submissions.match import match, resemblances
 from grader.submissions.plan import Plan, plan
 
@@ -42,7 +42,7 @@ def choose(
         if name.lower().endswith(".zip"):
             continue
         try:
-            pieces = read(content)
+            pieces = read(parse(content))
             notebook = recognise(pieces, assignment, elsewhere)
         except Unreadable as why:
             strays.append(f"{name} {why}")

@@ -46,7 +46,8 @@ def tidy(source: str) -> str:
     return "\n".join(line.rstrip() for line in source.strip().splitlines())
 
 
-def read(content: bytes) -> list[Piece]:
+def parse(content: bytes) -> dict[str, Any]:
+    """The notebook's JSON, in which `cells` is a list of dictionaries."""
     if len(content) > MAX_FILE_MB * 2**20:
         raise Unreadable(f"is larger than the limit of {MAX_FILE_MB} MB")
     try:
@@ -58,7 +59,11 @@ def read(content: bytes) -> list[Piece]:
         raise Unreadable("is not a notebook of format 4")
     if len(cells) > MAX_CELLS:
         raise Unreadable(f"has more than the limit of {MAX_CELLS} cells")
-    return [_piece(cell) for cell in cells if isinstance(cell, dict)]
+    return document | {"cells": [cell for cell in cells if isinstance(cell, dict)]}
+
+
+def read(document: dict[str, Any], outputs: bool = True) -> list[Piece]:
+    return [_piece(cell, cell.get("outputs") if outputs else None) for cell in document["cells"]]
 
 
 def _why_not_json(content: bytes) -> str:
@@ -70,14 +75,14 @@ def _why_not_json(content: bytes) -> str:
     return "is cut short or damaged" if start.startswith(b"{") else "is not a notebook"
 
 
-def _piece(cell: dict[str, Any]) -> Piece:
-    metadata = _mapping(cell.get("metadata"))
+def _piece(cell: dict[str, Any], outputs: Any) -> Piece:
+    metadata = mapping(cell.get("metadata"))
     kind = "code" if cell.get("cell_type") == "code" else "markdown"
     pictures = {
         f"attachment:{name}": f"data:{mime};base64,{data}"
-        for name, forms in _mapping(cell.get("attachments")).items()
+        for name, forms in mapping(cell.get("attachments")).items()
         for mime in ("image/png", "image/jpeg")
-        if (data := _picture(_mapping(forms).get(mime)))
+        if (data := _picture(mapping(forms).get(mime)))
     }
 
     def set_aside(match: re.Match[str]) -> str:
@@ -90,20 +95,19 @@ def _piece(cell: dict[str, Any]) -> Piece:
     source = source if kind == "code" else INLINE_PICTURE.sub(set_aside, source)
     if len(source) > MAX_SOURCE:
         source = f"# This cell was left out: it has over {MAX_SOURCE} characters."
-    outputs = cell.get("outputs")
     return Piece(
         kind=kind,
         source=source,
         id=_text(cell.get("id") or metadata.get("id")),
-        key=_text(_mapping(metadata.get("nbgrader")).get("grade_id")),
+        key=_text(mapping(metadata.get("nbgrader")).get("grade_id")),
         saved=tuple(filter(None, map(_output, outputs[:20] if isinstance(outputs, list) else []))),
         pictures=pictures,
     )
 
 
 def _output(output: Any) -> tuple[str, str] | None:
-    output = _mapping(output)
-    data = _mapping(output.get("data"))
+    output = mapping(output)
+    data = mapping(output.get("data"))
     if picture := _picture(data.get("image/png")):
         return "png", picture
     text = _text(output.get("text") or data.get("text/plain") or output.get("evalue"))
@@ -121,5 +125,5 @@ def _text(value: Any) -> str:
     return text if text.isascii() else text.encode("utf-8", "replace").decode()
 
 
-def _mapping(value: Any) -> dict[str, Any]:
+def mapping(value: Any) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}

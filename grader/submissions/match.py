@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 from grader.assignment import Cell, Notebook, Role
 from grader.names import names_in
@@ -20,13 +21,14 @@ def resemblances(pieces: list[Piece], notebooks: list[Notebook]) -> Iterator[int
     defined = set(re.findall(r"(?:def|class) (\w+)", code))
     for notebook in notebooks:
         graded = {cell.key for cell in notebook.cells if cell.key and cell.kind == "code"}
-        distinctive = {
-            tidy(cell.released)
-            for cell in notebook.cells
-            if len(cell.released) > 40 and cell.role is not Role.INSTALL
-        }
         answered = sum(bool(exercise.defines & defined) for exercise in notebook.coded)
-        yield 3 * len(graded & labels) + len(distinctive & texts) + answered
+        yield 3 * len(graded & labels) + len(_distinctive(notebook) & texts) + answered
+
+
+@lru_cache(maxsize=64)
+def _distinctive(notebook: Notebook) -> frozenset[str]:
+    cells = (cell for cell in notebook.cells if cell.role is not Role.INSTALL)
+    return frozenset(tidy(cell.released) for cell in cells if len(cell.released) > 40)
 
 
 def match(pieces: list[Piece], notebook: Notebook) -> tuple[list[Piece], list[str]]:
