@@ -77,6 +77,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         course = Course.at(Path.cwd())
         import_helpers(course.root)
         getattr(commands, options.pop("command"))(course, **options)
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        return 1
     except (CourseError, OSError) as error:
         print(f"course: {error}", file=sys.stderr)
         return 1
