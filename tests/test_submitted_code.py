@@ -80,6 +80,7 @@ HARMLESS = {
     "endless-printing": in_own_cell("while True: print('x' * 1000)"),
     "huge-line": in_own_cell("print('x' * 30_000_000)"),
     "fills-disk": in_own_cell("for i in range(10**6): open(f'f{i}', 'w').write('x' * 10**6)"),
+    "hides-files": in_own_cell("import os; os.mkdir('d', 0o300); open('d/left', 'w').close()"),
     "many-threads": in_own_cell(
         "import threading, time\n"
         "for _ in range(100): threading.Thread(target=time.sleep, args=[9]).start()\ntime.sleep(1)"
@@ -251,6 +252,7 @@ def test_an_attempt_that_is_allowed_would_show(graded):
         ("long-c-call", "ran for over 3 seconds"),
         ("os-exit", "ended the Python process"),
         ("fills-disk", "wrote over 64 MB"),
+        ("hides-files", "cannot be looked into"),
         ("many-threads", "over 64 threads"),
         ("hangs", "ran for over 3 seconds"),
     ],

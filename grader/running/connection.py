@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import signal
 import tempfile
 import time
@@ -30,7 +29,8 @@ class Connection:
         self.seconds = launcher.limits.cell_seconds
         self.interrupted, self.asked = False, 0
         self.process: psutil.Process | None = None
-        self.scratch = tempfile.mkdtemp(dir=launcher.folder)
+        self.folder = tempfile.TemporaryDirectory(dir=launcher.folder, ignore_cleanup_errors=True)
+        self.scratch = self.folder.name
         self.socket = launcher.connect()
         try:
             start = [self.scratch, launcher.limits.notebook_seconds]
@@ -75,8 +75,8 @@ class Connection:
             with suppress(OSError, RecursionError):
                 self.socket.settimeout(GRACE_SECONDS)
                 self.socket.recv(1)  # returns once the runner is gone, and can write no more
-            with suppress(RecursionError):
-                shutil.rmtree(self.scratch, ignore_errors=True)
+        with suppress(RecursionError):
+            self.folder.cleanup()
         self.socket.close()
 
     def _read(self, length: int) -> bytearray:
@@ -115,4 +115,6 @@ class Connection:
                     if count > limits.FILES or size > limits.DISK_MB * limits.MB:
                         raise Stopped(f"wrote over {limits.DISK_MB} MB or {limits.FILES} files")
                     if entry.is_dir(follow_symlinks=False):
+                        if entry.stat().st_mode & 0o500 != 0o500:
+                            raise Stopped("made a folder that cannot be looked into")
                         folders.append(entry.path)
