@@ -325,3 +325,12 @@ def test_torch_works_in_the_sandbox(tmp_path):
     hand_in(course, "torch", NAME, {FILE: solved(sigmoid_activation=answer)})
     run(course, "course", "grade", NAME)
     assert automatic(class_standings(course, NAME)["torch"]) == POINTS
+
+
+def test_a_hang_costs_nothing_that_a_lesson_cell_builds_on_it(tmp_path):
+    course = scratch_copy(COURSE, tmp_path)
+    configure(course, "c.Course.cell_seconds = 3")
+    hangs = "def derivatives_n1(params, values, X, Y):\n    while True: pass"
+    hand_in(course, "a", NAME, {FILE: solved(derivatives_n1=hangs)})
+    run(course, "course", "grade", NAME)
+    assert automatic(class_standings(course, NAME)["a"]) == losing("derivatives-n1")

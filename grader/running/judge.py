@@ -79,7 +79,7 @@ class _Marking:
         pending = set(self.unconfirmed)
         for step in self._steps(pending):
             if isinstance(step, Run):
-                self._run(step)
+                self.session.run(step.source)
                 continue
             self.outcomes[step.cell.key] = self._examine(step.cell, hidden=True)
             if self.outcomes[step.cell.key].passed:
@@ -93,7 +93,7 @@ class _Marking:
         replaced: list[Exercise] = []
         for step in self._steps(pending, every_test=True):
             if isinstance(step, Run):
-                self._run(step)
+                self.session.run(step.source)
                 for exercise in replaced:  # a later cell of theirs may bring their version back
                     if not step.answers and exercise.defines & names_in(step.source).binds:
                         self.session.run(exercise.answer.source)
@@ -145,15 +145,8 @@ class _Marking:
             self.outcomes[test.key] = Outcome(Finding.WRONG, why, outcome.mistake)
         return outcome.passed
 
-    def _run(self, step: Run) -> tuple[str, str]:
-        # The lesson's own cell would only hang again on an answer that has hung before.
-        hung = self._stopped(frozenset(one.key for one in self.exercises))
-        if not step.own and any(one.defines & names_in(step.source).uses for one in hung):
-            return "", ""
-        return self.session.run(step.source)
-
     def _run_and_keep_output(self, step: Run) -> None:
-        self.judgement.printed[step.index], stopped = self._run(step)
+        self.judgement.printed[step.index], stopped = self.session.run(step.source)
         if stopped:
             self.judgement.stopped[step.index] = stopped
 
