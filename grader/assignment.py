@@ -135,6 +135,12 @@ def select(course: Course, names: Iterable[str] = ()) -> list[Notebook]:
     return [load_notebook(course, path) for path in chosen]
 
 
+def notebooks_besides(course: Course, name: str) -> list[Notebook]:
+    """The notebooks of the course's other assignments."""
+    others = course.assignments_besides(name)
+    return select(course, others) if others else []
+
+
 def load_notebook(course: Course, path: Path) -> Notebook:
     try:
         document = json.loads(path.read_bytes())

@@ -43,6 +43,13 @@ class Course:
         found = self.folder("source").glob("[!.]*/*.ipynb")
         return sorted({path.parent.name for path in found})
 
+    def assignments_besides(self, name: str) -> list[str]:
+        return [other for other in self.assignments if other != name]
+
+    def checks_file(self, notebook: str) -> Path:
+        """What `course build` ships to students about a notebook's exercises."""
+        return self.root / "helpers" / "exercises" / f"{notebook}.json"
+
     @property
     def database(self) -> Path:
         url = self.config.CourseDirectory.get("db_url") or "sqlite:///gradebook.db"

@@ -17,6 +17,7 @@ from grader.authoring.copy import scratch_copy
 from grader.authoring.samples import filled_in, mixed_answers, right_answers
 from grader.course import CONFIG, Course
 from grader.errors import CourseError
+from grader.result import slot
 from grader.running import sandbox
 from grader.store import rows
 from grader.store.gradebook import open_gradebook
@@ -113,7 +114,7 @@ def _mark_written_answers(course: Course, assignment: Assignment) -> None:
             work = rows.submission(db, assignment.name, student)
             marks = rows.grades(db, work["id"]) if work else {}
             for notebook, exercise in assignment.exercises:
-                mark = marks.get(f"{notebook.name}/{exercise.key}")
+                mark = marks.get(slot(notebook.name, exercise.key))
                 if mark and mark["auto_score"] is None:
                     lost = 0 if student == RIGHT else chance.choice([0, 0, 1, 2])
                     db.execute(

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 
-from grader.assignment import Assignment, Notebook, load, select
+from grader.assignment import Assignment, Notebook, load, notebooks_besides
 from grader.autograded import autograded
 from grader.course import Course
 from grader.errors import CourseError
@@ -79,5 +79,4 @@ def _tell_tutor(result: Result, notebook: Notebook, work: Work, judgement: Judge
 def _course(root: Path, name: str, _version: str) -> tuple[Assignment, list[Notebook]]:
     exercises.cache_clear()  # formgrader's process outlives a rebuild
     course = Course.at(root)
-    others = [other for other in course.assignments if other != name]
-    return load(course, name), select(course, others) if others else []
+    return load(course, name), notebooks_besides(course, name)

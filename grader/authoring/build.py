@@ -19,7 +19,7 @@ def build(course: Course, names: Sequence[str] = ()) -> list[Path]:
     notebooks = select(course, names)
     _require_orderly(course, notebooks)
     made: dict[Path, str | bytes] = dict(_releases(course, notebooks))
-    checks = {_checks_path(course, book): book for book in notebooks}
+    checks = {course.checks_file(book.name): book for book in notebooks}
     before = {path: path.read_bytes() for path in checks if path.exists()}
     changed = []
     try:
@@ -53,7 +53,7 @@ def stale(course: Course, names: Sequence[str] = ()) -> list[Path]:
         if not path.exists() or path.read_bytes().splitlines() != content.splitlines()
     ]
     for notebook in notebooks:
-        if _stamp(path := _checks_path(course, notebook)) != _checks_stamp(course, notebook):
+        if _stamp(path := course.checks_file(notebook.name)) != _checks_stamp(course, notebook):
             found.append(path)
         if _stamp(path := _solution_path(course, notebook)) != _solution_stamp(course, notebook):
             found.append(path)
@@ -77,10 +77,6 @@ def _releases(course: Course, notebooks: list[Notebook]) -> dict[Path, bytes]:
         for notebook in notebooks
         for name, content in generate(course, notebook.path.parent.name, notebook.name).items()
     }
-
-
-def _checks_path(course: Course, notebook: Notebook) -> Path:
-    return course.root / "helpers" / "exercises" / f"{notebook.name}.json"
 
 
 def _solution_path(course: Course, notebook: Notebook) -> Path:

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 from pathlib import Path
 
-from grader.assignment import Assignment, select
+from grader.assignment import Assignment, notebooks_besides
 from grader.course import Course
 from grader.errors import CourseError
 from grader.lms.download import open_download
@@ -52,10 +52,8 @@ def collect(course: Course, assignment: Assignment, path: Path, roster: Path | N
         }
         # A name that is stored already may not survive being split into first and last again.
         enrol(db, assignment.name, {s: n * (n != enrolled.get(s)) for s, n in names.items()})
-        others = [name for name in course.assignments if name != assignment.name]
-        cabinet = Cabinet(
-            course, assignment, select(course, others) if others else [], layout.system
-        )
+        elsewhere = notebooks_besides(course, assignment.name)
+        cabinet = Cabinet(course, assignment, elsewhere, layout.system)
         filed, failed = _file_all(cabinet, layout, ids, times, names)
     lines = _outcome(course, layout, filed, names)
     if listing:

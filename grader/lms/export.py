@@ -78,7 +78,7 @@ def _fill(
             f"{into} has none of this assignment's students: its ids are like "
             f"{roster.people[0].given!r}, and theirs like {everyone[0].student!r}."
         )
-    others = [name for name in course.assignments if name != assignment.name]
+    others = course.assignments_besides(assignment.name)
     column = find_column(roster, assignment.name, others, asked)
     scale = column.maximum / assignment.points if column.maximum and assignment.points else 1
     values, blank, kept, changed = {}, [], [], []

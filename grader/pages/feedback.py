@@ -1,6 +1,5 @@
 """Keep each student's feedback page, and nbgrader's late penalty, in step with the gradebook."""
 
-import hashlib
 import sqlite3
 from collections.abc import Iterator
 from pathlib import Path
@@ -25,7 +24,7 @@ def refreshed(course: Course, assignment: Assignment, db: sqlite3.Connection) ->
             # A new result clears the stored hash, so the result need not be part of it.
             marks = (standing.scores, sorted(standing.by_hand), standing.comments)
             facts = (wording, standing.name, standing.status, marks, standing.days_late)
-            stamp = hashlib.sha256(ascii((facts, standing.share_lost)).encode()).hexdigest()[:20]
+            stamp = files.fingerprint((facts, standing.share_lost))
             if stamp != shown[standing.submission_id] or not path.exists():
                 from grader.pages.render import render  # a rerun with nothing new needs none of it
 

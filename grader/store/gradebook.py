@@ -18,6 +18,7 @@ from grader.assignment import Assignment, digest, graded_keys
 from grader.course import Course
 from grader.errors import CourseError
 from grader.generate import generate
+from grader.result import slot
 from grader.submissions.folder import submitted
 
 FORMAT = "1"
@@ -71,7 +72,7 @@ def require_same_cells(course: Course, assignment: Assignment) -> None:
     """Once work is handed in, the marks hang on the set of answer and test cells."""
     before = _cells_with_submissions(course, assignment)
     now = {
-        f"{book.name}/{cell.key}"
+        slot(book.name, cell.key)
         for book in assignment.notebooks
         for cell in book.cells
         if cell.key
@@ -144,7 +145,7 @@ def _cells_with_submissions(course: Course, assignment: Assignment) -> set[str]:
     if not submitted(course, assignment.name):
         return set()
     released = (course.folder("release") / assignment.name).glob("*.ipynb")
-    return {f"{path.stem}/{key}" for path in released for key in graded_keys(path)}
+    return {slot(path.stem, key) for path in released for key in graded_keys(path)}
 
 
 def _has_table(db: sqlite3.Connection, name: str) -> bool:

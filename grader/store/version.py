@@ -1,11 +1,11 @@
 """A hash of what the course marks a submission by."""
 
-import hashlib
 import json
 from pathlib import Path
 
 from grader.assignment import Assignment, Role
 from grader.course import Course
+from grader.files import fingerprint
 from grader.running.limits import Limits
 
 
@@ -18,8 +18,7 @@ def version(course: Course, assignment: Assignment) -> str:
         if cell.role not in (Role.PROSE, Role.INSTALL, Role.DEMO)
     ]
     builds_on = [sorted(exercise.builds_on) for _, exercise in assignment.exercises]
-    helpers = course.root / "helpers"
-    described = [helpers / "exercises" / f"{book.name}.json" for book in assignment.notebooks]
+    described = [course.checks_file(book.name) for book in assignment.notebooks]
     checks = [
         (exercise["examples"], exercise["mistakes"])
         for path in filter(Path.exists, described)
@@ -27,4 +26,4 @@ def version(course: Course, assignment: Assignment) -> str:
     ]
     limits = Limits.of(course)
     facts = (cells, builds_on, checks, float(limits.cell_seconds), float(limits.notebook_seconds))
-    return hashlib.sha256(ascii(facts).encode()).hexdigest()[:20]
+    return fingerprint(facts)

@@ -8,6 +8,7 @@ from datetime import datetime
 from pathlib import Path
 
 from grader.course import Course
+from grader.files import fingerprint
 
 TIMESTAMP = "timestamp.txt"  # nbgrader's
 RECEIPT = ".collected.json"
@@ -54,7 +55,7 @@ def signature(folder: Path) -> str:
     paths = [*work_files(folder).values(), *filter(Path.exists, [folder / TIMESTAMP])]
     stats = [(path.name, path.stat()) for path in paths]
     facts = [(name, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns) for name, stat in stats]
-    return hashlib.sha256(ascii(facts).encode()).hexdigest()[:20]
+    return fingerprint(facts)
 
 
 def content_hash(folder: Path) -> str:
