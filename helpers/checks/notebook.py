@@ -1,16 +1,16 @@
-"""The three calls that a notebook makes: `check`, `hint` and `progress`."""
+"""The calls that an exercise's cells make: `check` and `hint`."""
 
 import os
 import sys
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import replace
 from typing import Any
 
 from helpers.checks import cards
-from helpers.checks.exercise import Exercise, exercises, find
-from helpers.checks.verdict import NOT_ATTEMPTED, State, Verdict, assess
+from helpers.checks.exercise import Exercise, find
+from helpers.checks.verdict import State, Verdict, assess
 
 SECONDS = 4.0  # for one example; a right answer needs a small fraction of this
 
@@ -41,7 +41,7 @@ def check(key: str, *answers: Any, part: str = "") -> None:
     card = cards.verdict_card(exercise, part, verdict)
     if verdict.state is not State.RIGHT and ("NBGRADER_EXECUTION" in os.environ or not shell()):
         raise CheckFailed(card["text/plain"])
-    _show(card)
+    show(card)
 
 
 def hint(key: str) -> None:
@@ -50,18 +50,6 @@ def hint(key: str) -> None:
     _hints_shown[key] += 1
     for number, text in enumerate(hints[: _hints_shown[key]], start=1):
         print(f"Hint {number} of {len(hints)}: {text}")
-
-
-def progress(notebook: str, names: Mapping[str, Any]) -> None:
-    """Check every exercise of a notebook afresh, taking the answers from `names`."""
-    states = {}
-    for exercise in exercises().values():
-        if exercise.notebook == notebook:
-            answers = {name: names.get(name) for name in exercise.arguments}
-            defined = all(name in names for name in exercise.arguments)
-            verdict = assess(exercise, answers, seconds=SECONDS) if defined else NOT_ATTEMPTED
-            states[f"{exercise.label}, {exercise.title}"] = verdict.state
-    _show(cards.progress_card(states))
 
 
 def shell() -> Any:
@@ -80,7 +68,7 @@ def _with_cause(exercise: Exercise, verdict: Verdict) -> Verdict:
     return verdict
 
 
-def _show(card: dict[str, str]) -> None:
+def show(card: dict[str, str]) -> None:
     if shell():
         sys.modules["IPython.display"].display(card, raw=True)
     else:
