@@ -28,7 +28,7 @@ def secrets():
             of, answer = f"of {exercise.key}", exercise.answer
             if exercise.written:
                 for paragraph in SOLUTION.search(answer.source)[2].strip().split("\n\n"):
-                    if paragraph != "**Model answer.**":  # a heading on its own
+                    if paragraph not in ("**Model answer.**", "**Marking guide.**"):  # headings
                         yield f"the model answer or marking guide {of}", paragraph
             else:
                 yield f"the solution {of}", SOLUTION.sub(r"\2", answer.source)
