@@ -5,8 +5,8 @@ import tempfile
 from pathlib import Path
 
 from benchmark import grading, lessons, week
-from grader.assignment import load
-from grader.course import Course
+from grader.course.settings import Course
+from grader.course.sources import load
 
 PARTS = {"grading": grading.compare, "week": week.time_week, "lessons": lessons.time_lessons}
 

@@ -5,10 +5,10 @@ import random
 from pathlib import Path
 from typing import Any
 
-from grader.assignment import Assignment, Notebook
-from grader.authoring.copy import scratch_copy
 from grader.authoring.samples import filled_in, mixed_answers
-from grader.course import Course
+from grader.course.assignment import Assignment, Notebook
+from grader.course.scratch import scratch_copy
+from grader.course.settings import Course
 
 
 def make_class(

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from benchmark.classes import make_class
 from benchmark.timing import timed
-from grader.assignment import Assignment
-from grader.course import CONFIG, Course
-from grader.running.launcher import ONE_THREAD
-from grader.running.workers import cores
+from grader.course.assignment import Assignment
+from grader.course.settings import CONFIG, Course
+from grader.grading.workers import cores
+from grader.runner.launcher import ONE_THREAD
 
 CORES = cores()
 

@@ -15,8 +15,8 @@ import nbformat
 import numpy as np
 from nbclient import NotebookClient
 
-from grader.assignment import Assignment, Notebook, Role
-from grader.course import Course
+from grader.course.assignment import Assignment, Notebook, Role
+from grader.course.settings import Course
 
 # The arguments of the plots that grow with the data.
 DATA = {"points", "labels", "X", "y", "pixels", "history", "simple", "complex_", "samples"}

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import psutil
 
-from grader.course import Course
+from grader.course.settings import Course
 
 PATH = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
 ENVIRONMENT = os.environ | {"PATH": PATH, "COURSE_OFFLINE": "1"}

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from benchmark.classes import make_class
 from benchmark.timing import timed
-from grader.assignment import Assignment
-from grader.course import Course
+from grader.course.assignment import Assignment
+from grader.course.settings import Course
 
 
 def time_week(course: Course, assignment: Assignment, folder: Path, options: Namespace) -> None:

@@ -1,1 +1,1 @@
-"""The tutor's `course` command. Work flows one way: collect, read, run and judge, record, show."""
+"""The tutor's `course` command. docs/grading.md goes through its folders in order."""

@@ -8,13 +8,14 @@ from typing import Any
 import nbformat
 from nbgrader.preprocessors import NbGraderPreprocessor
 
-from grader.assignment import Assignment, load
-from grader.course import Course, import_helpers
-from grader.grade import mark_folder, outdated, store
-from grader.running.launcher import Launcher, launch
-from grader.store.deadlines import apply_extensions
-from grader.store.gradebook import open_gradebook
-from grader.store.version import version
+from grader.course.assignment import Assignment
+from grader.course.settings import Course, import_helpers
+from grader.course.sources import load
+from grader.gradebook.connection import open_gradebook
+from grader.grading.batch import outdated, store
+from grader.grading.submission import grade_submission
+from grader.grading.version import version
+from grader.runner.launcher import Launcher, launch
 
 WAIT = 3600  # for the gradebook: nbgrader deletes the autograded work of a submission that fails
 
@@ -41,11 +42,10 @@ class Grade(NbGraderPreprocessor):
         inside = Path(where["student"], assignment.name)
         with open_gradebook(course, assignment, WAIT) as db:
             folder = course.folder("submitted") / inside
-            for seen in outdated(course, assignment, db, [folder], force=False):
+            for state in outdated(course, assignment, db, [folder], force=False):
                 current = version(course, assignment)
-                marked = mark_folder(_launcher(course, assignment, current), current, seen)
-                store(course, assignment, db, current, seen, marked)
-            apply_extensions(db)
+                graded = grade_submission(_launcher(course, assignment, current), current, folder)
+                store(course, assignment, db, current, state, graded)
         path = course.folder("autograded") / inside / f"{where['notebook']}.ipynb"
         return nbformat.read(path, as_version=4), resources
 

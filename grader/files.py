@@ -1,6 +1,5 @@
 """Writing files and folders so that an interruption leaves the old version or the new one."""
 
-import hashlib
 import json
 import os
 import shutil
@@ -28,11 +27,6 @@ def write_folder(folder: Path, contents: Mapping[str, str | bytes]) -> None:
     for path in folder.iterdir():
         if path.name not in contents:
             shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
-
-
-def fingerprint(facts: Any) -> str:
-    """A short hash of plain values, to tell whether they have changed."""
-    return hashlib.sha256(ascii(facts).encode()).hexdigest()[:20]
 
 
 def as_json(document: Any) -> str:

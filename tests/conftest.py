@@ -1,12 +1,12 @@
 from functools import cache
 
 import pytest
-from support import ROOT
+from support.tutor import ROOT
 
-from grader.assignment import select
-from grader.authoring.copy import scratch_copy
 from grader.authoring.examples import lesson_names
-from grader.course import Course
+from grader.course.scratch import scratch_copy
+from grader.course.settings import Course
+from grader.course.sources import select
 
 
 @pytest.fixture(scope="session")

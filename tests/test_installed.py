@@ -4,11 +4,11 @@ import shutil
 import sys
 
 import pytest
-from environments import call, commit_everything, layered, pip, site_packages
-from support import ROOT, class_standings, hand_in
+from support.environments import call, commit_everything, layered, pip, site_packages
+from support.tutor import ROOT, hand_in, records_of
 
-from grader.assignment import load
 from grader.authoring.samples import filled_in, right_answers
+from grader.course.sources import load
 
 NAME = "02-three-neurons"
 USE_HELPERS = """
@@ -52,7 +52,7 @@ def test_it_grades_and_loads_data_outside_the_checkout(origin, course, tmp_path)
 
     call(python.with_name("course"), "grade", NAME, cwd=course.root)
 
-    assert class_standings(course, NAME)["student"].earned == sum(one.points for one in book.coded)
+    assert records_of(course, NAME)["student"].earned == sum(one.points for one in book.coded)
     assert (course.folder("feedback") / "student" / NAME / "feedback.html").exists()
     assert "✓ Exercise 1" in call(python, "-c", USE_HELPERS, cwd=python.parent)
     assert data_files(site_packages(python)) == expected

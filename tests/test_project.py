@@ -7,7 +7,7 @@ import sys
 import tomllib
 
 import yaml
-from support import ROOT, run
+from support.tutor import ROOT, run
 
 LINUX_BINDINGS = {"landlock", "pyseccomp"}  # not on conda-forge; they come with `pip install .`
 

@@ -6,12 +6,15 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from grader import files
-from grader.assignment import Notebook, answers_folder, digest, load, select
 from grader.authoring import examples, solutions
-from grader.course import Course
+from grader.course.assignment import Notebook
+from grader.course.known_answers import answers_folder
+from grader.course.release import generate
+from grader.course.settings import Course
+from grader.course.sources import load, select
 from grader.errors import CourseError
-from grader.generate import generate
-from grader.store.gradebook import require_same_cells
+from grader.gradebook.connection import require_same_cells
+from grader.hashes import hash_files
 
 
 def build(course: Course, names: Sequence[str] = ()) -> list[Path]:
@@ -86,12 +89,12 @@ def _solution_path(course: Course, notebook: Notebook) -> Path:
 def _checks_stamp(course: Course, notebook: Notebook) -> str:
     known = [answers_folder(course, notebook.path) / f"{one.key}.toml" for one in notebook.coded]
     code = sorted((course.root / "helpers").rglob("*.py"), key=Path.as_posix)
-    return digest([notebook.path, *filter(Path.exists, known), *code])
+    return hash_files([notebook.path, *filter(Path.exists, known), *code])
 
 
 def _solution_stamp(course: Course, notebook: Notebook) -> str:
     templates = sorted((course.root / "helpers").rglob("*.jinja"))
-    return _checks_stamp(course, notebook) + digest(templates)
+    return _checks_stamp(course, notebook) + hash_files(templates)
 
 
 def _stamp(path: Path) -> str:

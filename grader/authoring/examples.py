@@ -7,8 +7,9 @@ import json
 from dataclasses import asdict
 from typing import Any
 
-from grader.assignment import Exercise, Notebook, Role, known_answers
-from grader.course import Course
+from grader.course.assignment import Exercise, Notebook, Role
+from grader.course.known_answers import known_answers
+from grader.course.settings import Course
 from grader.errors import CourseError
 from helpers.checks import exercise as shipped
 from helpers.checks.attempt import attempt

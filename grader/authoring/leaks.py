@@ -7,8 +7,10 @@ not find an answer that has been reworded or has other variable names.
 import re
 from collections.abc import Iterator, Mapping
 
-from grader.assignment import HIDDEN, SOLUTION, Exercise, Notebook, known_answers, select
-from grader.course import Course
+from grader.course.assignment import Exercise, Notebook
+from grader.course.known_answers import known_answers
+from grader.course.settings import Course
+from grader.course.sources import select
 
 MARKERS = ("BEGIN SOLUTION", "BEGIN HIDDEN TESTS")
 # In characters that count. Lessons and answers share shorter passages by chance.
@@ -39,15 +41,15 @@ def _secrets(
     course: Course, notebook: Notebook, exercise: Exercise
 ) -> Iterator[tuple[str, list[str]]]:
     answer = exercise.answer
-    for region in [found[2] for found in SOLUTION.finditer(answer.source)] or [answer.source]:
+    for region in answer.secrets or [answer.source]:
         if answer.kind == "code":
             yield "the solution", _code_passages(region, answer.released)
         else:
             for paragraph in region.split("\n\n"):
                 yield "the model answer or marking guide", _passages(SENTENCE_END.split(paragraph))
     for test in exercise.tests:
-        for hidden in HIDDEN.findall(test.source):
-            yield "a hidden test", _passages(hidden.strip().splitlines()[1:-1])
+        for hidden in test.secrets:
+            yield "a hidden test", _passages(hidden.splitlines())
     known = known_answers(course, notebook.path, exercise.key)
     for kind in ("right", "wrong"):
         for one in known.get(kind, []):

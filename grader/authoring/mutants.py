@@ -2,10 +2,8 @@
 
 import ast
 import copy
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
-
-from grader.assignment import SOLUTION
 
 SWAPS: dict[type, tuple[type, ...]] = {
     ast.Add: (ast.Sub, ast.Mult),
@@ -39,17 +37,13 @@ OPPOSITES |= {second: first for first, second in OPPOSITES.items()}
 DROPPABLE = (ast.Assign, ast.AugAssign, ast.Expr, ast.Return, ast.If, ast.Break, ast.Continue)
 
 
-def mutants(source: str) -> dict[str, str]:
-    """The mutated answer cells, each under the name "old line -> new line"."""
+def mutants(source: str, solution_lines: Sequence[range]) -> dict[str, str]:
+    """The mutated answer cells, each under the name "old line -> new line". Lines count from 0."""
     tree = ast.parse(source)
-    regions = [
-        range(source.count("\n", 0, found.start()) + 1, source.count("\n", 0, found.end()) + 2)
-        for found in SOLUTION.finditer(source)
-    ]
     original = ast.unparse(tree)
     found: dict[str, str] = {}
     for position, node in enumerate(ast.walk(tree)):
-        if any(getattr(node, "lineno", 0) in region for region in regions):
+        if any(getattr(node, "lineno", 0) - 1 in region for region in solution_lines):
             for change in _changes(node, _neighbours(tree, node)):
                 mutant = copy.deepcopy(tree)
                 target = list(ast.walk(mutant))[position]

@@ -7,7 +7,7 @@ from grader.authoring.build import stale
 from grader.authoring.leaks import leaks
 from grader.authoring.publish_contents import PLACEHOLDER, contents
 from grader.authoring.publish_folder import read_manifest, update
-from grader.course import Course
+from grader.course.settings import Course
 from grader.errors import CourseError
 
 # GitHub's rules for names. They also keep the address harmless in code, JSON and links.

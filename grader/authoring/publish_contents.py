@@ -9,8 +9,9 @@ from urllib.parse import quote
 
 import jinja2
 
-from grader.assignment import Notebook, Role, select
-from grader.course import Course
+from grader.course.assignment import Notebook, Role
+from grader.course.settings import Course
+from grader.course.sources import select
 from grader.errors import CourseError
 
 PLACEHOLDER = "YOUR_ORG/YOUR_REPO"

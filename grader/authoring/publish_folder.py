@@ -6,8 +6,8 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from grader import files
-from grader.assignment import digest
 from grader.errors import CourseError
+from grader.hashes import hash_files
 
 MANIFEST = ".published.json"
 
@@ -50,7 +50,7 @@ def update(folder: Path, repo: str, contents: Mapping[str, bytes]) -> list[str]:
             (folder / name).unlink()
             changed.append(name)
     # Written last. After an interruption each file has its old hash or its new content.
-    hashes = {name: digest([folder / name]) for name in contents}
+    hashes = {name: hash_files([folder / name]) for name in contents}
     files.write(folder / MANIFEST, files.as_json(asdict(Manifest(repo, hashes))))
     return changed
 
@@ -72,7 +72,7 @@ def _obstacle(folder: Path, name: str) -> str:
 
 def _foreign(folder: Path, name: str, written: str | None, wanted: bytes | None) -> str:
     path = folder / name
-    if not path.exists() or path.read_bytes() == wanted or digest([path]) == written:
+    if not path.exists() or path.read_bytes() == wanted or hash_files([path]) == written:
         return ""
     why = "was edited since it was published" if written else "was not written by `course publish`"
     return f"{name} {why}"

@@ -2,12 +2,12 @@
 
 import json
 import random
-import re
 from collections.abc import Mapping
 from typing import Any
 
-from grader.assignment import SOLUTION, Notebook, known_answers
-from grader.course import Course
+from grader.course.assignment import Notebook
+from grader.course.known_answers import known_answers
+from grader.course.settings import Course
 
 MADE_UP = "A made-up answer, written by a model for testing. It has some maths: $x^2 \\le 1$."
 
@@ -24,10 +24,7 @@ def filled_in(course: Course, notebook: Notebook, answers: Mapping[str, str]) ->
 
 def right_answers(notebook: Notebook) -> dict[str, str]:
     """The solutions for the coded exercises, and some text for the written ones."""
-    return {
-        one.key: MADE_UP if one.written else SOLUTION.sub(_inside, one.answer.source)
-        for one in notebook.exercises
-    }
+    return {one.key: MADE_UP if one.written else one.answer.worked for one in notebook.exercises}
 
 
 def mixed_answers(
@@ -47,7 +44,3 @@ def mixed_answers(
         else:
             answers[exercise.key] = chance.choice(right)
     return answers
-
-
-def _inside(region: re.Match[str]) -> str:
-    return region[2].rstrip("\n")

@@ -5,8 +5,8 @@ import re
 import tempfile
 from typing import Any
 
-from grader.assignment import Notebook
-from grader.course import Course
+from grader.course.assignment import Notebook
+from grader.course.settings import Course
 from grader.errors import CourseError
 
 MARKER = re.compile(r"^.*(BEGIN|END) SOLUTION.*\n?", re.MULTILINE)

@@ -9,15 +9,18 @@ from typing import Any
 
 from tqdm import tqdm
 
-from grader.assignment import Exercise, Notebook, Role, known_answers, load_notebook, select
 from grader.authoring.mutants import mutants
-from grader.course import Course
-from grader.result import Outcome
-from grader.running import sandbox, workers
-from grader.running.judge import judge
-from grader.running.launcher import Launcher, launch
-from grader.submissions.document import Piece
-from grader.submissions.plan import plan
+from grader.course.assignment import Exercise, Notebook, Role
+from grader.course.known_answers import known_answers
+from grader.course.settings import Course
+from grader.course.sources import load_notebook, select
+from grader.grading import workers
+from grader.grading.judge import judge_notebook
+from grader.grading.plan import plan
+from grader.grading.results import CellResult
+from grader.intake.notebook_file import SubmittedCell
+from grader.runner import sandbox
+from grader.runner.launcher import Launcher, launch
 
 MUTANT_SECONDS = 3  # many of them never end
 
@@ -73,17 +76,23 @@ def _trials(
     for wrong in known.get("wrong", []):
         mistake = wrong["message" if wrong.get("hidden") else "name"]
         yield trial("wrong", wrong["name"], wrong["code"], mistake)
-    for name, code in mutants(exercise.answer.source).items() if with_mutants else ():
+    for name, code in (
+        mutants(exercise.answer.source, exercise.answer.secret_lines).items()
+        if with_mutants
+        else ()
+    ):
         yield trial("mutant", name, code, excused=name in known.get("equivalent", {}))
 
 
-def _mark(launcher: Launcher, trial: Trial) -> list[Outcome]:
+def _mark(launcher: Launcher, trial: Trial) -> list[CellResult]:
     """A right answer must also suit the later exercises; the others face only their own tests."""
     notebook = _notebook(launcher.course, trial.notebook)
     pieces = []
     for cell in notebook.cells:
         source = cell.source if cell.role is Role.ANSWER else cell.released
-        pieces.append(Piece(cell.kind, trial.code if cell.key == trial.key else source, known=cell))
+        pieces.append(
+            SubmittedCell(cell.kind, trial.code if cell.key == trial.key else source, known=cell)
+        )
     tested = [
         exercise
         for exercise in notebook.coded
@@ -93,10 +102,10 @@ def _mark(launcher: Launcher, trial: Trial) -> list[Outcome]:
     notebook = replace(notebook, exercises=exercises)
     if trial.kind == "mutant":
         launcher = replace(launcher, limits=replace(launcher.limits, cell_seconds=MUTANT_SECONDS))
-    return list(judge(notebook, plan(pieces, notebook), launcher).outcomes.values())
+    return list(judge_notebook(notebook, plan(pieces, notebook), launcher).cells.values())
 
 
-def _fault(trial: Trial, outcomes: list[Outcome]) -> str:
+def _fault(trial: Trial, outcomes: list[CellResult]) -> str:
     failed = [outcome for outcome in outcomes if not outcome.passed]
     if trial.kind == "right" or trial.excused:
         return f"{trial.name!r} loses marks. {failed[0].diagnosis}" if failed else ""

@@ -9,9 +9,9 @@ from functools import partial
 from pathlib import Path, PureWindowsPath
 
 from grader.errors import CourseError
-from grader.submissions.archive import DAMAGE, members, read_member
-from grader.submissions.document import Unreadable
-from grader.submissions.folder import work_files
+from grader.intake.archive import DAMAGE, members, read_member
+from grader.intake.folder import work_files
+from grader.intake.notebook_file import Unreadable
 
 MAX_FILES = 50_000  # in a whole class's zip
 MAX_MB = 20_000  # unpacked

@@ -9,16 +9,15 @@ from itertools import count
 from pathlib import Path
 
 from grader import files
-from grader.assignment import Assignment
-from grader.course import Course
+from grader.course.assignment import Assignment, cell_path
+from grader.course.settings import Course
 from grader.errors import CourseError
+from grader.gradebook.connection import open_gradebook
+from grader.gradebook.records import Status, StudentRecord, class_records
 from grader.lms.column import find_column, number
 from grader.lms.roster import read_roster
-from grader.pages.feedback import refreshed
-from grader.result import slot
-from grader.store.gradebook import open_gradebook
-from grader.store.standing import Standing, Status
-from grader.summary import briefly, listed, who
+from grader.pages.feedback import refresh
+from grader.pages.terminal import briefly, listed, who
 
 EXCUSED = ("ex", "exempt")  # Canvas's and Blackboard's words
 FORMULA = re.compile(r"(^|;)(?=[ \"]*[=+@-])")
@@ -32,8 +31,8 @@ def export(
     if output.is_dir() or output.resolve() == course.database.resolve():
         raise CourseError(f"{output} cannot be written over. Give -o a name such as marks.csv.")
     with open_gradebook(course, assignment) as db:
-        # The answers are not needed, and a large class's would fill the memory.
-        everyone = [replace(one, result=None) for one in refreshed(course, assignment, db)]
+        everyone = class_records(course, assignment, db)
+        refresh(course, assignment, db, everyone)
     if not everyone:
         raise CourseError(f"{assignment.name} has no students yet. Run `course collect`.")
     if into:
@@ -49,10 +48,11 @@ def export(
     return "\n".join([*lines, f"Wrote {output}."])
 
 
-def _table(assignment: Assignment, everyone: list[Standing]) -> bytes:
+def _table(assignment: Assignment, everyone: list[StudentRecord]) -> bytes:
     uses = Counter(exercise.key for _, exercise in assignment.exercises)
     keys = [
-        e.key if uses[e.key] == 1 else slot(book.name, e.key) for book, e in assignment.exercises
+        e.key if uses[e.key] == 1 else cell_path(book.name, e.key)
+        for book, e in assignment.exercises
     ]
     text = io.StringIO()
     writer = csv.writer(text)
@@ -68,12 +68,16 @@ def _table(assignment: Assignment, everyone: list[Standing]) -> bytes:
 
 
 def _fill(
-    course: Course, assignment: Assignment, everyone: list[Standing], into: Path, asked: str | None
+    course: Course,
+    assignment: Assignment,
+    everyone: list[StudentRecord],
+    into: Path,
+    asked: str | None,
 ) -> tuple[bytes, list[str]]:
-    standings = {one.student: one for one in everyone}
-    roster = read_roster(into, standings)
+    records = {one.student: one for one in everyone}
+    roster = read_roster(into, records)
     present = {person.student for person in roster.people}
-    if not present & standings.keys():
+    if not present & records.keys():
         raise CourseError(
             f"{into} has none of this assignment's students: its ids are like "
             f"{roster.people[0].given!r}, and theirs like {everyone[0].student!r}."
@@ -83,7 +87,7 @@ def _fill(
     scale = column.maximum / assignment.points if column.maximum and assignment.points else 1
     values, blank, kept, changed = {}, [], [], []
     for person in roster.people:
-        one = standings.get(person.student, Standing(person.student, "", Status.NOT_SUBMITTED))
+        one = records.get(person.student, StudentRecord(person.student, "", Status.NOT_SUBMITTED))
         one, before = replace(one, name=person.name or one.name), person.row[column.index]
         is_mark = number(before) is not None
         if before.lower() in EXCUSED:
@@ -118,8 +122,8 @@ def _keep_copy(sheet: Path) -> Path:
     return copy
 
 
-def _why_blank(standing: Standing) -> str:
-    return f"{who(standing.student, standing.name)}: {standing.status}"
+def _why_blank(record: StudentRecord) -> str:
+    return f"{who(record.student, record.name)}: {record.status}"
 
 
 def _figure(value: float | None) -> str:

@@ -8,10 +8,10 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import PurePosixPath
 
-from grader.assignment import Assignment
+from grader.course.assignment import Assignment
+from grader.intake.archive import DAMAGE
+from grader.intake.notebook_file import Unreadable
 from grader.lms.download import Entry
-from grader.submissions.archive import DAMAGE
-from grader.submissions.document import Unreadable
 
 CANVAS = re.compile(
     r"(?:(?P<name>[^/]*?)_)??(?P<late>(?:LATE|late)_)?(?P<id>anon_[A-Za-z0-9]{5}|(?<=_)\d+)_"

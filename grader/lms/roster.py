@@ -9,8 +9,8 @@ from pathlib import Path
 from dateutil import parser
 
 from grader.errors import CourseError
+from grader.intake.safe_names import person_name, student_ids
 from grader.lms import headers
-from grader.lms.safe import person_name, student_ids
 from grader.lms.sheet import Row, Sheet, read_sheet
 
 FOOTERS = ("total", "sum", "average", "mean")

@@ -5,9 +5,9 @@ from typing import Any
 
 import jinja2
 
+from grader.course.assignment import cell_path
 from grader.pages.markdown import authors_html, students_html
-from grader.result import slot
-from grader.summary import who
+from grader.pages.terminal import who
 
 
 def render(page: str, **values: Any) -> str:
@@ -24,7 +24,7 @@ def _environment() -> jinja2.Environment:
         auto_reload=False,
         undefined=jinja2.StrictUndefined,
     )
-    environment.globals |= {"slot": slot, "person": who}
+    environment.globals |= {"cell_path": cell_path, "person": who}
     environment.filters |= {
         "authors": authors_html,
         "students": students_html,

@@ -7,14 +7,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grader import files
-from grader.assignment import Assignment, Exercise, Notebook, known_answers
-from grader.course import Course
+from grader.course.assignment import Assignment, Exercise, Notebook, cell_path
+from grader.course.known_answers import known_answers
+from grader.course.settings import Course
+from grader.gradebook.records import Status, StudentRecord
+from grader.grading.results import CellStatus
 from grader.pages.render import render
-from grader.result import Finding, slot
-from grader.store.standing import Standing, Status
 
 BANDS = 10
-UNNAMED = {Finding.WRONG: "not a known mistake", Finding.STOPPED: "hangs or crashes"}
+UNNAMED = {CellStatus.WRONG: "not a known mistake", CellStatus.STOPPED: "hangs or crashes"}
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class Tally:
     exercise: Exercise
     scores: list[float]
     blank: int
-    waiting: list[Standing]
+    waiting: list[StudentRecord]
 
     @property
     def pass_rate(self) -> float:
@@ -41,13 +42,13 @@ class Slip:
     exercise: Exercise
     name: str
     message: str
-    students: list[Standing]
+    students: list[StudentRecord]
 
 
-def write_report(course: Course, assignment: Assignment, everyone: Sequence[Standing]) -> Path:
-    graded = [standing for standing in everyone if standing.result]
-    counted = [standing for standing in graded if standing.status is not Status.NEEDS_ATTENTION]
-    marks = [standing.earned - standing.penalty for standing in counted]
+def write_report(course: Course, assignment: Assignment, everyone: Sequence[StudentRecord]) -> Path:
+    graded = [record for record in everyone if record.result]
+    counted = [record for record in graded if record.status is not Status.NEEDS_ATTENTION]
+    marks = [record.earned - record.penalty for record in counted]
     bands = Counter(min(int(mark * BANDS / (assignment.points or 1)), BANDS - 1) for mark in marks)
     slips = [slip for pair in assignment.exercises for slip in _slips(course, *pair, graded)]
     page = render(
@@ -67,30 +68,30 @@ def write_report(course: Course, assignment: Assignment, everyone: Sequence[Stan
     return path
 
 
-def _tally(notebook: Notebook, exercise: Exercise, graded: list[Standing]) -> Tally:
+def _tally(notebook: Notebook, exercise: Exercise, graded: list[StudentRecord]) -> Tally:
     scores, blank, waiting = [], 0, []
-    for standing in graded:
-        answered = standing.result and slot(notebook.name, exercise.key) in standing.result.answers
-        if (score := standing.score(notebook, exercise)) is not None:
+    for record in graded:
+        answered = record.result and cell_path(notebook.name, exercise.key) in record.result.answers
+        if (score := record.score(notebook, exercise)) is not None:
             scores.append(score)
             blank += not answered
         elif answered:
-            waiting.append(standing)
+            waiting.append(record)
     return Tally(notebook, exercise, scores, blank, waiting)
 
 
 def _slips(
-    course: Course, notebook: Notebook, exercise: Exercise, graded: list[Standing]
+    course: Course, notebook: Notebook, exercise: Exercise, graded: list[StudentRecord]
 ) -> list[Slip]:
     wrong = known_answers(course, notebook.path, exercise.key).get("wrong", [])
     messages = {known["name"]: known["message"] for known in wrong}
-    keys = [slot(notebook.name, test.key) for test in exercise.tests]
+    keys = [cell_path(notebook.name, test.key) for test in exercise.tests]
     makers = defaultdict(list)
-    for standing in graded:
-        outcomes = [standing.result.outcomes[key] for key in keys] if standing.result else []
-        failed = [one for one in outcomes if one.finding in UNNAMED]
+    for record in graded:
+        outcomes = [record.result.cells[key] for key in keys] if record.result else []
+        failed = [one for one in outcomes if one.status in UNNAMED]
         # One name a student: a known mistake if there is one, else the first test's complaint.
         if failed:
             first = min(failed, key=lambda one: (one.mistake not in messages, not one.mistake))
-            makers[first.mistake or UNNAMED[first.finding]].append(standing)
+            makers[first.mistake or UNNAMED[first.status]].append(record)
     return [Slip(notebook, exercise, n, messages.get(n, ""), who) for n, who in makers.items()]

@@ -1,0 +1,1 @@
+"""What the course folder says: settings, assignments and known answers."""

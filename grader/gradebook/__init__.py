@@ -1,0 +1,1 @@
+"""nbgrader's gradebook, and all the SQL. Reading changes nothing."""

@@ -1,0 +1,1 @@
+"""The sandboxed process that holds a student's code, and the pipe to it."""

@@ -1,1 +1,0 @@
-"""nbgrader's gradebook and folders, which hold every mark."""

@@ -1,0 +1,116 @@
+"""What a student reads when they run a check."""
+
+import nbformat
+import numpy as np
+import pytest
+from nbclient import NotebookClient
+from support.neurons import PULL, SIGMOID, cell, inserted, solved, wrong
+
+import helpers
+from helpers.checks import notebook
+from helpers.checks.values import difference, plain, same
+
+
+def complaint(key, *answers):
+    with pytest.raises(notebook.CheckFailed) as failed:
+        helpers.check(key, *answers)
+    return str(failed.value)
+
+
+def stub(x):
+    raise NotImplementedError()
+
+
+def prints(x):
+    print("halfway")
+
+
+def divides_by_zero(x):
+    return 1 // 0
+
+
+def never_ends(x):
+    while True:
+        print("again")
+
+
+def overwrites(x):
+    if np.ndim(x):
+        x[:] = 1 / (1 + np.exp(-x))
+        return x
+    return 1 / (1 + np.exp(-x))
+
+
+def test_a_right_answer(capsys):
+    helpers.check(SIGMOID, lambda x: np.float32(1) / (1 + np.exp(-np.float32(x))))
+    assert capsys.readouterr().out == "✓ Exercise 1, The sigmoid: right.\n"
+
+
+@pytest.mark.parametrize(
+    ("answer", "words"),
+    [
+        (stub, ["○ Exercise 1, The sigmoid: not attempted yet."]),
+        (prints, ["✗", "sigmoid returned nothing", "halfway"]),
+        (lambda x: "0.5", ["should be a single number, but it is text"]),
+        (lambda x: 0.123, ["input:", "expected:", "got:       0.123"]),
+        (lambda x: 1 / (1 + np.exp(x)), [wrong(SIGMOID)["message"]]),
+        (divides_by_zero, ["raised ZeroDivisionError", "your line: return 1 // 0"]),
+        (overwrites, ["changed one of its arguments"]),
+        (never_ends, ["was stopped", "[output cut short]"]),
+    ],
+)
+def test_names_the_first_thing_wrong(monkeypatch, answer, words):
+    monkeypatch.setattr(notebook, "SECONDS", 0.5 if answer is never_ends else 30)
+    said = complaint(SIGMOID, answer)
+    assert [word for word in words if word not in said] == []
+    assert "attempt.py" not in said
+
+
+def test_hints_come_one_at_a_time(capsys):
+    helpers.hint(PULL)
+    first = capsys.readouterr().out
+    helpers.hint(PULL)
+    assert first.count("Hint") == 1
+    assert capsys.readouterr().out.removeprefix(first).startswith("Hint 2 of")
+
+
+@pytest.mark.parametrize(
+    ("expected", "actual", "words"),
+    [
+        ([[1, 2], [3, 4]], [1, 2, 3, 4], "shape (2, 2), but has shape (4,)"),
+        ([1, 2], [1], "length 2, but has length 1"),
+        ({"a": 1, "b": 2, "c": 3}, {"a": 0, "b": 0, "c": 3}, "c is right; a and b are not"),
+        ({"a": 1, "b": 2}, {"a": 1}, "lacks b"),
+        ([1], (n for n in [1]), "but it is a generator object"),
+        (2**100, 2.0**100, "not the expected one"),
+        (0.5, 10**400, "not the expected one"),
+    ],
+)
+def test_differences_in_words(expected, actual, words):
+    assert not same(expected, plain(actual))
+    assert words in difference(expected, plain(actual))
+
+
+def test_in_a_kernel_unfinished_work_takes_one_line():
+    document = solved(network_forward=None, network_pull="def pull(label, S):\n    return '<b>'")
+    inserted(document, "forward-plot", "print(values0)", "print(misspelt)")
+    keep = ("setup", "data", "example", "forward-plot", "progress", "added", "network-", SIGMOID)
+    document["cells"] = [one for one in document["cells"] if one["id"].startswith(keep)]
+    ran = NotebookClient(nbformat.from_dict(document), allow_errors=True).execute()
+
+    (card,) = cell(ran, "network-forward-test").outputs
+    assert card.data["text/plain"].startswith("○ Exercise 3")
+    assert card.data["text/html"].count("<details") > 1
+    needs, needs_too, typo = (one.outputs[0].traceback for one in ran.cells if _failed(one))
+    assert needs == ["○ This cell needs Exercise 3, The forward pass. Finish that first."]
+    assert len(needs_too) == 1
+    assert "needs Exercise 3" in needs_too[0]
+    assert "misspelt" in "".join(typo)
+    assert "&lt;b&gt;" in cell(ran, f"{PULL}-test").outputs[0].data["text/html"]
+    progress = cell(ran, "progress").outputs[0].data["text/plain"]
+    for line in ("✓ Exercise 1", "○ Exercise 3", "✗ Exercise 6", "To hand in"):
+        assert line in progress
+
+
+def _failed(one):
+    return one.id.startswith(("forward-plot", "added"))
