@@ -7,7 +7,10 @@ dependencies:
   - python>=3.11
   - pip
   - charset-normalizer>=3.3
+  - cheroot>=10.0
+  - dateparser>=1.2
   - filelock>=3.13
+  - flask>=3.1
   - ipython>=7.34
   - ipywidgets>=7.7
   - jinja2>=3.1
@@ -17,16 +20,23 @@ dependencies:
   - markdown-it-py>=3.0
   - matplotlib>=3.8
   - mdit-py-plugins>=0.4
+  - myst-nb>=1.2
+  - nbgitpuller>=1.2
   - nbgrader>=0.9.5
   - nbval>=0.11
   - nh3>=0.3
   - numpy>=2.0
+  - openpyxl>=3.1
+  - pandas>=2.2
   - pillow>=10.0
   - platformdirs>=4.0
   - plotly>=5.24
   - psutil>=5.9
   - python-dateutil>=2.8
   - scikit-learn>=1.6
+  - seaborn>=0.13
+  - sphinx>=8.0
+  - sphinx-book-theme>=1.1
   - pytorch-cpu>=2.6
   - torchvision>=0.21
   - tqdm>=4.66

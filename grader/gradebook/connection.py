@@ -21,30 +21,8 @@ from grader.errors import CourseError
 from grader.hashes import hash_files
 from grader.intake.folder import submitted
 
-FORMAT = "1"
-SCHEMA = f"""
-CREATE TABLE IF NOT EXISTS course_fact (name TEXT PRIMARY KEY, value TEXT NOT NULL);
-INSERT OR IGNORE INTO course_fact VALUES ('format', '{FORMAT}');
-CREATE TABLE IF NOT EXISTS course_result (
-    submission_id TEXT PRIMARY KEY,
-    version TEXT NOT NULL,    -- of the tests
-    content TEXT NOT NULL,    -- hash of the files
-    signature TEXT NOT NULL,  -- their sizes and times
-    result TEXT NOT NULL,     -- JSON
-    answers TEXT NOT NULL,    -- JSON: the hash of each answer when it was last read
-    changed TEXT NOT NULL,    -- JSON: manual marks that were given to an earlier answer
-    page TEXT NOT NULL DEFAULT ''  -- hash of what the feedback page shows
-);
-CREATE TABLE IF NOT EXISTS course_roster (
-    assignment TEXT, student TEXT, PRIMARY KEY (assignment, student)
-);
-CREATE TABLE IF NOT EXISTS course_extension (  -- until there is a submission to hold it
-    assignment TEXT, student TEXT, extension TEXT, PRIMARY KEY (assignment, student)
-);
-CREATE INDEX IF NOT EXISTS course_grades ON grade (notebook_id);
-CREATE INDEX IF NOT EXISTS course_comments ON comment (notebook_id);
-CREATE INDEX IF NOT EXISTS course_notebooks ON submitted_notebook (assignment_id);
-"""
+FORMAT = 2
+TABLES = Path(__file__).with_name("tables")
 
 
 @contextmanager
@@ -104,10 +82,8 @@ def _create(course: Course, assignment: Assignment) -> None:
 def _register(course: Course, assignment: Assignment, db: sqlite3.Connection, done: bool) -> None:
     if not _has_table(db, "grade"):
         generate(course, assignment.name, database=course.database)
-    db.executescript(SCHEMA)
+    _migrate(db)
     facts = dict(db.execute("SELECT name, value FROM course_fact").fetchall())
-    if facts["format"] != FORMAT:
-        raise CourseError("the gradebook was written by a newer version of this course. Update it.")
     stamp = hash_files(notebook.path for notebook in assignment.notebooks)
     known = db.execute("SELECT 1 FROM assignment WHERE name = ?", [assignment.name]).fetchall()
     if known and facts.get(f"cells of {assignment.name}") == stamp:
@@ -117,6 +93,19 @@ def _register(course: Course, assignment: Assignment, db: sqlite3.Connection, do
         generate(course, assignment.name, database=course.database)
     with db:
         db.execute("REPLACE INTO course_fact VALUES (?, ?)", [f"cells of {assignment.name}", stamp])
+
+
+def _migrate(db: sqlite3.Connection) -> None:
+    """Each format only adds tables to the one before. nbgrader's own gradebook is format 0."""
+    query = "SELECT value FROM course_fact WHERE name = 'format'"
+    stored = db.execute(query).fetchall() if _has_table(db, "course_fact") else []
+    found = int(stored[0][0]) if stored else 0
+    if found > FORMAT:
+        raise CourseError("the gradebook was written by a newer version of this course. Update it.")
+    if found < FORMAT:
+        tables = "".join(path.read_text("utf-8") for path in sorted(TABLES.glob("*.sql")))
+        stamp = f"REPLACE INTO course_fact VALUES ('format', '{FORMAT}');"
+        db.executescript(f"BEGIN IMMEDIATE; {tables} {stamp} COMMIT;")
 
 
 def _cells_with_submissions(course: Course, assignment: Assignment) -> set[str]:

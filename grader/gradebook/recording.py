@@ -32,9 +32,10 @@ def record_result(
         hashes = _answer_hashes(assignment, result)
         marks = read_marks(db, stored.id)
         changed = {key: old for key, old in stored.changed.items() if marks[key].needs_tutor}
-        for key in _marked_before_a_change(db, assignment, stored, hashes, marks):
-            changed[key] = marks[key].manual
-            _flag_notebook(db, stored.id, key)
+        if stored.content != state.content:  # or else it is only we who read the answer anew
+            for key in _marked_before_a_change(db, assignment, stored, hashes, marks):
+                changed[key] = marks[key].manual
+                _flag_notebook(db, stored.id, key)
         _set_automatic_marks(db, assignment, stored.id, result, set(changed))
         kept = [result.to_json(), json.dumps(hashes), json.dumps(changed)]
         db.execute(

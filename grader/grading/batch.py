@@ -9,6 +9,7 @@ from tqdm import tqdm
 from grader import files
 from grader.course.assignment import Assignment
 from grader.course.settings import Course
+from grader.gradebook.pictures import add_pictures
 from grader.gradebook.recording import record_result
 from grader.gradebook.submissions import Staleness, find_submission, record_time, staleness
 from grader.grading import workers
@@ -62,6 +63,7 @@ def store(
 ) -> None:
     """The gradebook comes last: until it has the result, the submission counts as not graded."""
     files.write_folder(_autograded(course, state.folder), graded.notebooks)
+    add_pictures(db, graded.pictures)
     record_result(db, assignment, current, state, graded.result)
 
 
