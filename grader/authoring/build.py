@@ -13,7 +13,7 @@ from grader.course.release import generate
 from grader.course.settings import Course
 from grader.course.sources import load, select
 from grader.errors import CourseError
-from grader.gradebook.connection import require_same_cells
+from grader.gradebook.cells import require_same_cells
 from grader.hashes import hash_files
 
 
