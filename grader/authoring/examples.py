@@ -13,7 +13,7 @@ from grader.course.settings import Course
 from grader.errors import CourseError
 from helpers.checks import exercise as shipped
 from helpers.checks.attempt import attempt
-from helpers.checks.limits import TooSlow
+from helpers.checks.runaway import TooSlow
 from helpers.checks.values import same
 
 
@@ -39,7 +39,7 @@ def describe(course: Course, notebook: Notebook) -> list[dict[str, Any]]:
         raise CourseError(f"The known answers of {notebook.name} are faulty: {error!r}") from error
 
 
-def _describe(course: Course, notebook: Notebook, exercise: Exercise) -> shipped.Exercise:
+def _describe(course: Course, notebook: Notebook, exercise: Exercise) -> shipped.ExerciseCheck:
     known = known_answers(course, notebook.path, exercise.key)
     if not known.get("example"):
         raise CourseError(f"{exercise.key} has a check, but no examples in tests/answers/.")
@@ -68,7 +68,7 @@ def _describe(course: Course, notebook: Notebook, exercise: Exercise) -> shipped
                 )
             seen[repr(wrong["name"])] = returns
             mistakes.append(shipped.Mistake(wrong["name"], wrong["message"], returns))
-    return shipped.Exercise(
+    return shipped.ExerciseCheck(
         key=exercise.key,
         notebook=notebook.name,
         label=exercise.label,

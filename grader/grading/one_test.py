@@ -12,10 +12,9 @@ from grader.course.names import names_in
 from grader.grading.results import CellResult, CellStatus
 from grader.runner.connection import Stopped
 from grader.runner.session import Session
-from helpers.checks.exercise import Exercise as Check
-from helpers.checks.exercise import exercises
-from helpers.checks.limits import CappedText
+from helpers.checks.exercise import ExerciseCheck, exercises
 from helpers.checks.notebook import marker
+from helpers.checks.runaway import CappedText
 from helpers.checks.verdict import NOT_ATTEMPTED, State, Verdict, assess
 
 BLANK = CellResult(CellStatus.BLANK, "Not attempted.")
@@ -85,13 +84,13 @@ def _unexpected(error: Exception) -> str:
     return f"Your code raised {kind.__name__}{line}"
 
 
-def _check(check: Check, answers: dict[str, Any], part: str) -> None:
+def _check(check: ExerciseCheck, answers: dict[str, Any], part: str) -> None:
     verdict = assess(check, answers, part)
     if verdict.state is not State.RIGHT:
         raise Failed(verdict)
 
 
-def _skip_check(check: Check, answers: dict[str, Any], part: str) -> None:
+def _skip_check(check: ExerciseCheck, answers: dict[str, Any], part: str) -> None:
     """The hidden tests run only once the check has passed."""
 
 

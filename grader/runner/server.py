@@ -19,7 +19,7 @@ import numpy as np
 from grader.runner import limits, wire
 from grader.runner.shell import Shell
 from helpers.checks.attempt import students_line
-from helpers.checks.limits import CappedText
+from helpers.checks.runaway import CappedText
 
 
 class Runner:

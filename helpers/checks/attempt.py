@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from helpers.checks.limits import CappedText, TooSlow, time_limit
+from helpers.checks.runaway import CappedText, TooSlow, time_limit
 from helpers.checks.values import plain, same
 
 EXAMPLE_FILE = "<example>"

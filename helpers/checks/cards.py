@@ -3,14 +3,14 @@
 from functools import cache
 from typing import Any
 
-from helpers.checks.exercise import Exercise
+from helpers.checks.exercise import ExerciseCheck
 from helpers.checks.verdict import State, Verdict
 
 # Only the edge is coloured. Text and background stay the theme's, so dark themes work too.
 EDGES = {State.NOT_ATTEMPTED: "#8C8C8C", State.NOT_YET_RIGHT: "#D55E00", State.RIGHT: "#009E73"}
 
 
-def verdict_card(exercise: Exercise, part: str, verdict: Verdict) -> dict[str, str]:
+def verdict_card(exercise: ExerciseCheck, part: str, verdict: Verdict) -> dict[str, str]:
     heading = f"{verdict.state.value} {exercise.label}, {exercise.title}"
     heading += f" ({part})" if part else ""
     hints = [] if verdict.state is State.RIGHT else exercise.hints

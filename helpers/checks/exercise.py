@@ -25,7 +25,7 @@ class Mistake:
 
 
 @dataclass(frozen=True)
-class Exercise:
+class ExerciseCheck:
     key: str
     notebook: str
     label: str  # "Exercise 3"
@@ -39,18 +39,18 @@ class Exercise:
 
 
 @cache
-def exercises() -> dict[str, Exercise]:
+def exercises() -> dict[str, ExerciseCheck]:
     """Every exercise of the course by its key, in the order of the lessons."""
     found = {}
     for path in sorted(FOLDER.glob("*.json")):
         for fields in json.loads(path.read_text(encoding="utf-8"))["exercises"]:
             fields["examples"] = [Example(**example) for example in fields["examples"]]
             fields["mistakes"] = [Mistake(**mistake) for mistake in fields["mistakes"]]
-            found[fields["key"]] = Exercise(**fields)
+            found[fields["key"]] = ExerciseCheck(**fields)
     return found
 
 
-def find(key: str) -> Exercise:
+def find(key: str) -> ExerciseCheck:
     if key not in exercises():
         raise LookupError(
             f"These helpers know no exercise called {key!r}. "

@@ -9,13 +9,13 @@ from dataclasses import replace
 from typing import Any
 
 from helpers.checks import cards
-from helpers.checks.exercise import Exercise, find
+from helpers.checks.exercise import ExerciseCheck, find
 from helpers.checks.verdict import State, Verdict, assess
 
 SECONDS = 4.0  # for one example; a right answer needs a small fraction of this
 
 # A grader sets this to take over from `check`. It gets the exercise, the answers and the part.
-marker: ContextVar[Callable[[Exercise, dict[str, Any], str], None] | None] = ContextVar(
+marker: ContextVar[Callable[[ExerciseCheck, dict[str, Any], str], None] | None] = ContextVar(
     "marker", default=None
 )
 
@@ -57,7 +57,7 @@ def shell() -> Any:
     return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
 
 
-def _with_cause(exercise: Exercise, verdict: Verdict) -> Verdict:
+def _with_cause(exercise: ExerciseCheck, verdict: Verdict) -> Verdict:
     """Point to an earlier exercise where the fault may really lie."""
     if verdict.state is State.RIGHT or verdict.mistake:
         return verdict

@@ -6,8 +6,8 @@ from enum import Enum
 from typing import Any
 
 from helpers.checks.attempt import Attempt, ChangedArgument, NoReturn, attempt, students_line
-from helpers.checks.exercise import Example, Exercise, Mistake
-from helpers.checks.limits import TooSlow
+from helpers.checks.exercise import Example, ExerciseCheck, Mistake
+from helpers.checks.runaway import TooSlow
 from helpers.checks.values import difference, same, show
 
 
@@ -37,7 +37,10 @@ NOT_ATTEMPTED = Verdict(State.NOT_ATTEMPTED, "not attempted yet.")
 
 
 def assess(
-    exercise: Exercise, answers: Mapping[str, Any], part: str = "", seconds: float | None = None
+    exercise: ExerciseCheck,
+    answers: Mapping[str, Any],
+    part: str = "",
+    seconds: float | None = None,
 ) -> Verdict:
     """Run the examples of one `part` of an exercise, or of all parts, up to the first failure."""
     chosen = [example for example in exercise.examples if part in ("", example.part)]
@@ -55,7 +58,7 @@ def assess(
 
 
 def _recognise(
-    exercise: Exercise, answers: Mapping[str, Any], seconds: float | None
+    exercise: ExerciseCheck, answers: Mapping[str, Any], seconds: float | None
 ) -> Mistake | None:
     """The known wrong answer that returns the same on every example."""
     candidates = exercise.mistakes
