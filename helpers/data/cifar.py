@@ -8,7 +8,6 @@ drawn images, and then neither the network nor the cache is touched.
 """
 
 import os
-import socket
 import tempfile
 from dataclasses import dataclass, field
 from http.client import HTTPException
@@ -17,9 +16,13 @@ from pathlib import Path
 import numpy as np
 from platformdirs import user_cache_path
 
+from helpers.data.download import download
 from helpers.data.drawn import draw_planes_and_birds
 
-PATIENCE = 5.0  # seconds that the server may stay silent
+LATER = (
+    "connect to the internet, run load_planes_and_birds(wait=True) in a new cell,\n"
+    "leave it to finish"
+)
 
 
 @dataclass(frozen=True)
@@ -32,20 +35,25 @@ class Pictures:
     def source(self) -> str:
         """Where the images come from, as a note to put under a figure."""
         if self.drawn:
-            return "Images drawn by code. For photographs, rerun online without COURSE_OFFLINE."
+            return "Images drawn by code. The cell that loads them says how to get photographs."
         return "Photographs from CIFAR-10 (Krizhevsky, 2009)."
 
 
-def load_planes_and_birds() -> Pictures:
-    """The 10,000 planes and birds of CIFAR-10's training set, or drawn ones. Prints which."""
+def load_planes_and_birds(wait: bool = False) -> Pictures:
+    """The 10,000 planes and birds of CIFAR-10's training set, or drawn ones. Prints which.
+
+    A slow download is given up after a few seconds, unless you ask to `wait` for it.
+    """
     if os.environ.get("COURSE_OFFLINE") == "1":
         return _draw("COURSE_OFFLINE is set", "restart Jupyter without that variable")
     pictures = _read(cache_file())
     if pictures is None:
         try:
-            pictures = _download()
-        except (OSError, HTTPException, RuntimeError) as error:  # RuntimeError: a bad checksum
-            return _draw(f"the download failed ({error})", "connect to the internet")
+            pictures = _download(wait)
+        except (OSError, HTTPException) as error:
+            return _draw(f"the download failed ({error})", LATER)
+        except KeyboardInterrupt:
+            return _draw("you stopped the download", LATER)
         _write(cache_file(), pictures)
     print(f"{len(pictures.labels):,} photographs of planes and birds from CIFAR-10.")
     return pictures
@@ -65,18 +73,17 @@ def _draw(reason: str, remedy: str) -> Pictures:
     return pictures
 
 
-def _download() -> Pictures:
-    from torchvision.datasets import CIFAR10  # takes seconds, so only when it is needed
+def _download(wait: bool) -> Pictures:
+    from torchvision.datasets import CIFAR10, utils  # takes seconds, so only when it is needed
 
     print("Downloading CIFAR-10 (170 MB). This is needed only once.")
-    # torchvision sets no time limit of its own, and would wait for ever on a silent server.
-    usual_timeout = socket.getdefaulttimeout()
-    socket.setdefaulttimeout(PATIENCE)
-    try:
-        with tempfile.TemporaryDirectory() as scratch:
-            dataset = CIFAR10(root=scratch, train=True, download=True)
-    finally:
-        socket.setdefaulttimeout(usual_timeout)
+    with tempfile.TemporaryDirectory() as scratch:
+        archive = Path(scratch) / CIFAR10.filename
+        download(CIFAR10.url, archive, wait)  # torchvision's own would wait for ever
+        if not utils.check_integrity(archive, CIFAR10.tgz_md5):
+            raise OSError("the file arrived incomplete or damaged")
+        utils.extract_archive(archive)
+        dataset = CIFAR10(root=scratch, train=True)
     targets = np.array(dataset.targets)
     plane = targets == dataset.class_to_idx["airplane"]
     wanted = plane | (targets == dataset.class_to_idx["bird"])

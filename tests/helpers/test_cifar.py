@@ -1,5 +1,6 @@
 """Loading planes and birds: torchvision's real CIFAR10 class talks to a server on loopback."""
 
+import _thread
 import hashlib
 import io
 import os
@@ -14,7 +15,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import numpy as np
 import pytest
 
-from helpers.data import cifar
+from helpers.data import cifar, download
 from helpers.data.drawn import draw_planes_and_birds
 
 CLASSES = "airplane automobile bird cat deer dog frog horse ship truck".split()  # noqa: SIM905
@@ -51,6 +52,8 @@ class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         server = self.server
         server.requests += 1
+        if server.fault == "stopped":
+            _thread.interrupt_main()
         if server.fault == "silent":
             server.finished.wait(30)
             return
@@ -66,8 +69,12 @@ class Handler(BaseHTTPRequestHandler):
         self.end_headers()
         cut = server.fault in ("interrupted", "stalled")
         try:
+            while server.fault == "slow" and len(body) > len(server.archive) - 20:
+                self.wfile.write(body[:1])
+                body = body[1:]
+                server.finished.wait(0.05)
             self.wfile.write(body[: len(body) // 2] if cut else body)
-        except ConnectionError:  # torchvision's first request only looks for a redirect
+        except ConnectionError:  # the loader has given up
             return
         if server.fault == "stalled":
             server.finished.wait(30)
@@ -122,7 +129,7 @@ def test_downloads_once_with_a_progress_bar(server, capsys):
 def test_a_failed_download_gives_drawings_and_is_tried_again(server, fault, monkeypatch, capsys):
     server.fault = fault
     with monkeypatch.context() as patch:
-        patch.setattr(cifar, "PATIENCE", 0.3)
+        patch.setattr(download, "PATIENCE", 0.3)
         pictures = cifar.load_planes_and_birds()
     said = capsys.readouterr().out
     assert pictures.drawn and "drawn by code" in pictures.source
@@ -132,6 +139,32 @@ def test_a_failed_download_gives_drawings_and_is_tried_again(server, fault, monk
     assert socket.getdefaulttimeout() is None
     server.fault = ""
     assert_served_images(cifar.load_planes_and_birds())
+
+
+def test_a_slow_download_is_given_up_unless_we_wait(server, monkeypatch, capsys):
+    server.fault = "slow"
+    monkeypatch.setattr(download, "PATIENCE", 0.5)
+    assert cifar.load_planes_and_birds().drawn
+    said = capsys.readouterr().out
+    assert "too slow" in said and "load_planes_and_birds(wait=True)" in said
+    assert_served_images(cifar.load_planes_and_birds(wait=True))
+    assert_served_images(cifar.load_planes_and_birds())
+    assert server.requests == 2
+
+
+def test_a_download_that_will_end_in_time_is_kept(server, monkeypatch):
+    server.fault = "slow"
+    monkeypatch.setattr(download, "PATIENCE", 0.5)
+    monkeypatch.setattr(download, "LONGEST", 1e6)
+    assert_served_images(cifar.load_planes_and_birds())
+
+
+def test_the_stop_button_gives_drawings(server, capsys):
+    server.fault = "stopped"
+    assert cifar.load_planes_and_birds().drawn
+    said = capsys.readouterr().out
+    assert "you stopped the download" in said and "wait=True" in said
+    assert not cifar.cache_file().exists()
 
 
 def test_a_refused_connection_gives_drawings(server, monkeypatch):
