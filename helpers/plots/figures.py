@@ -2,7 +2,6 @@
 
 import base64
 import io
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -57,24 +56,3 @@ def axes_for(
         return ax.figure, ax
     figure = new_figure(description, size)
     return figure, figure.add_subplot()
-
-
-@dataclass(frozen=True)
-class Interactive:
-    """A plotly figure or a widget, with a still picture for viewers that cannot run it."""
-
-    live: Any
-    still: DescribedFigure
-
-    def _ipython_display_(self) -> None:
-        if hasattr(self.live, "model_id"):
-            still = self.still.bundle()
-            del still["text/html"]  # some viewers would prefer it to the live figure
-            view = {"version_major": 2, "version_minor": 0, "model_id": self.live.model_id}
-            # The widget's own picture holds the description, and keeps it up to date.
-            display(still | {"application/vnd.jupyter.widget-view+json": view}, raw=True)
-            return
-        # Given both in one output, JupyterLab shows the picture in place of the animation.
-        note = {"text/plain": "An animation, which plays in JupyterLab and Colab. Stills follow."}
-        display(note | self.live._repr_mimebundle_(), raw=True)
-        display(self.still)

@@ -7,9 +7,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
-from helpers.plots.figures import DescribedFigure, Interactive, axes_for
+from helpers.plots.figures import DescribedFigure, axes_for
 from helpers.plots.hypotheses import add_legend, draw_labelling
-from helpers.plots.sliders import Slider, with_sliders
+from helpers.plots.sliders import Slider, SliderFigure, with_sliders
 from helpers.plots.style import INK
 
 # Takes (X, angle, threshold, N) and returns a label, 0 or 1, for each row of X.
@@ -62,7 +62,7 @@ def plot_line(
 
 def explore_lines(
     line_labels: LineLabels, grid: ArrayLike, X: ArrayLike, y: ArrayLike
-) -> Interactive:
+) -> SliderFigure:
     """`plot_line` under a slider for the angle and a slider for the threshold."""
     N = math.isqrt(len(np.asarray(grid)))
 

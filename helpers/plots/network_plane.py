@@ -8,8 +8,8 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from numpy.typing import ArrayLike
 
-from helpers.plots.figures import DescribedFigure, Interactive, axes_for, new_figure
-from helpers.plots.sliders import Slider, with_sliders
+from helpers.plots.figures import DescribedFigure, axes_for, new_figure
+from helpers.plots.sliders import Slider, SliderFigure, with_sliders
 from helpers.plots.style import GREY, INK, NEGATIVE, POSITIVE, draw_classes, draw_regions, mesh
 
 Parameters = Mapping[str, float]
@@ -38,7 +38,7 @@ def plot_points(points: np.ndarray, labels: np.ndarray, ax: Axes | None = None) 
     return figure
 
 
-def explore_line(points: np.ndarray, labels: np.ndarray) -> Interactive:
+def explore_line(points: np.ndarray, labels: np.ndarray) -> SliderFigure:
     """Sliders for A, B and C, over the two sides of the line A X + B Y + C = 0."""
     grid = mesh(*bounds(points))
 

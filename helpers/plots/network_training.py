@@ -8,7 +8,8 @@ import plotly.graph_objects as go
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
-from helpers.plots.figures import DescribedFigure, Interactive, new_figure
+from helpers.plots.animation import Animation, controls
+from helpers.plots.figures import DescribedFigure, new_figure
 from helpers.plots.network_curves import LOSS_LABEL, History, Loss, loss_curve
 from helpers.plots.network_plane import (
     CLASS_NAMES,
@@ -31,7 +32,7 @@ def animate_training(
     history: History,
     points: np.ndarray,
     labels: np.ndarray,
-) -> Interactive:
+) -> Animation:
     """The decision regions beside the loss curve, with a slider over the steps of `history`.
 
     `history[k]` holds the parameters after k steps. `points` has shape (n, 2), `labels` (n,).
@@ -56,9 +57,9 @@ def animate_training(
         go.Scatter(x=steps, y=losses, mode="lines", line_color=ACCENT, name="loss", **on_right),
         *_classes(points, labels),
     ]
-    live = go.Figure(traces, _layout(points) | _controls(frames), frames)
+    live = go.Figure(traces, _layout(points) | controls(frames, 200), frames)
     live.update_layout(title_text=frames[0].layout.title.text)
-    return Interactive(live, _still(predict, loss, history, points, labels))
+    return Animation(live, _still(predict, loss, history, points, labels))
 
 
 def plot_restarts(
@@ -152,27 +153,4 @@ def _layout(points: np.ndarray) -> dict[str, Any]:
         "yaxis": {"title": "Y", "range": y_range},
         "xaxis2": {"domain": [0.63, 1], "title": "step", "anchor": "y2"},
         "yaxis2": {"title": LOSS_LABEL, "anchor": "x2", "rangemode": "tozero"},
-    }
-
-
-def _controls(frames: list[Any]) -> dict[str, Any]:
-    """Play and pause buttons, and a slider with one stop for each frame."""
-
-    def control(label: str, target: list[str | None] | None, duration: int = 0) -> dict[str, Any]:
-        # Contours change only if the whole plot is redrawn.
-        timing = {"frame": {"duration": duration, "redraw": True}, "transition": {"duration": 0}}
-        options = timing | {"mode": "immediate", "fromcurrent": True}
-        return {"label": label, "method": "animate", "args": [target, options]}
-
-    # To plotly, None means every frame and [None] means stop.
-    buttons = [control("Play", None, duration=200), control("Pause", [None])]
-    stops = [control(frame.name, [frame.name]) for frame in frames]
-    below = {"y": -0.2, "yanchor": "top", "xanchor": "left"}
-    return {
-        "updatemenus": [
-            {"type": "buttons", "direction": "left", "buttons": buttons, "x": 0} | below
-        ],
-        "sliders": [
-            {"steps": stops, "x": 0.2, "len": 0.8, "currentvalue": {"visible": False}} | below
-        ],
     }

@@ -10,9 +10,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
-from helpers.plots.figures import DescribedFigure, Interactive
+from helpers.plots.figures import DescribedFigure
 from helpers.plots.images import class_name, draw_image, sourced_figure
-from helpers.plots.sliders import Slider, with_sliders
+from helpers.plots.sliders import Slider, SliderFigure, with_sliders
 from helpers.plots.style import ACCENT, INK, draw_classes, draw_regions, mesh
 
 Predict = Callable[[np.ndarray, np.ndarray, float], ArrayLike]
@@ -60,14 +60,22 @@ def draw_perceptron(
     if len(X) <= 100:
         draw_rings(ax, X[wrong], "mistake")
     if w.any():
-        ends = boundary(line)
-        ax.plot(*ends.T, color=INK, linewidth=1.2)
-        # The arrow stands to one side, since the points crowd the middle.
-        foot, arrow = 0.42 * ends[0] + 0.58 * ends[1], 0.3 * w / np.linalg.norm(w)
-        ax.arrow(*foot, *arrow, width=0.012, head_width=0.06, color=ACCENT, zorder=5)
-        ax.annotate("w", foot + 1.65 * arrow, ha="center", va="center", zorder=5)
+        ax.plot(*boundary(line).T, color=INK, linewidth=1.2)
+        _draw_arrow(ax, line, X)
     numbers = f"w = ({w[0]:.2f}, {w[1]:.2f}), b = {b:.2f}"
     ax.set_title(f"{title}: {wrong.sum()} of {len(y)} wrong\n{numbers}", fontsize=10)
+
+
+def _draw_arrow(ax: Axes, line: Line, X: np.ndarray) -> None:
+    """Stand the direction of `w` on the line, wholly in view and as far as can be from `X`."""
+    arrow = 0.3 * np.asarray(line[0]) / np.linalg.norm(line[0])
+    start, end = boundary(line)
+    feet = np.linspace(start, end, 200)
+    feet = feet[(np.maximum(abs(feet), abs(feet + 1.65 * arrow)) < 0.92 * EDGE).all(axis=1)]
+    if len(feet):  # otherwise the line is out of sight, or only cuts a corner
+        foot = feet[np.linalg.norm(feet[:, None] + arrow - X, axis=2).min(axis=1).argmax()]
+        ax.arrow(*foot, *arrow, width=0.012, head_width=0.06, color=ACCENT, zorder=5)
+        ax.annotate("w", foot + 1.65 * arrow, ha="center", va="center", zorder=5)
 
 
 def side_by_side(description: str, source: str, panels: int) -> tuple[DescribedFigure, list[Axes]]:
@@ -117,7 +125,7 @@ def plot_perceptrons(
 
 def perceptron_sliders(
     predict: Predict, X: np.ndarray, y: np.ndarray, source: str = ""
-) -> Interactive:
+) -> SliderFigure:
     """A perceptron whose two weights and bias you set by hand."""
 
     def draw(w0: float, w1: float, b: float) -> DescribedFigure:
@@ -133,7 +141,7 @@ def perceptron_sliders(
 
 def image_behind_point(
     X: np.ndarray, y: np.ndarray, pixels: np.ndarray, source: str = ""
-) -> Interactive:
+) -> SliderFigure:
     """A slider picks a row of `X`, and shows the same row of `pixels` (n, height, width, 3)."""
 
     def draw(row: int) -> DescribedFigure:

@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from helpers.plots.figures import DescribedFigure, Interactive, new_figure
+from helpers.plots.animation import Animation, controls
+from helpers.plots.figures import DescribedFigure, new_figure
 from helpers.plots.perceptron import (
     EDGE,
     X_LABEL,
@@ -16,6 +17,7 @@ from helpers.plots.perceptron import (
     mistakes_of,
     plot_perceptrons,
 )
+from helpers.plots.perceptron_history import is_one_run
 from helpers.plots.style import ACCENT, GREY, INK, NEGATIVE, POSITIVE
 
 MOST_FRAMES = 60
@@ -49,12 +51,13 @@ def plot_step_choices() -> DescribedFigure:
 
 def animate_training(
     predict: Predict, X: np.ndarray, y: np.ndarray, history: list[Line], source: str = ""
-) -> Interactive:
+) -> Animation:
     """Play `history`, whose item k is (w, b) after k updates, up to the first perfect line."""
     wrong = [mistakes_of(predict, X, y, line) for line in history]
     last = next((k for k, rows in enumerate(wrong) if not rows.any()), len(history) - 1)
     shown = np.unique(np.linspace(0, last, MOST_FRAMES).round().astype(int))
-    frames = [_frame(k, history[k], X[wrong[k]]) for k in shown]
+    caption = "Update {}" if is_one_run(history[: last + 1], X, y) else "A new run, cap {}"
+    frames = [_frame(k, caption.format(k), history[k], X[wrong[k]]) for k in shown]
     points = [
         go.Scatter(
             x=X[chosen, 0],
@@ -66,9 +69,9 @@ def animate_training(
         )
         for style, name, chosen in ((NEGATIVE, "bird (−1)", y < 0), (POSITIVE, "plane (+1)", y > 0))
     ]
-    live = go.Figure([*frames[0].data, *points], _layout(frames), frames)
-    stills = {f"Update {k}": history[k] for k in (min(1, last), (last + 1) // 2, last)}
-    return Interactive(live, plot_perceptrons(predict, X, y, stills, source))
+    live = go.Figure([*frames[0].data, *points], _layout(frames) | controls(frames, 600), frames)
+    stills = {caption.format(k): history[k] for k in (min(1, last), (last + 1) // 2, last)}
+    return Animation(live, plot_perceptrons(predict, X, y, stills, source))
 
 
 def _plane_side(line: Line) -> np.ndarray:
@@ -81,7 +84,7 @@ def _plane_side(line: Line) -> np.ndarray:
     return np.vstack([ends, ends[::-1] + reach])
 
 
-def _frame(updates: int, line: Line, mistakes: np.ndarray) -> Any:
+def _frame(updates: int, caption: str, line: Line, mistakes: np.ndarray) -> Any:
     corners = _plane_side(line)
     region = go.Scatter(
         x=corners[:, 0],
@@ -101,18 +104,12 @@ def _frame(updates: int, line: Line, mistakes: np.ndarray) -> Any:
         marker={"symbol": "circle-open", "size": 19, "color": INK},
         hoverinfo="skip",
     )
-    title = {"text": f"Update {updates}: {len(mistakes)} wrong", "x": 0.15, "xanchor": "left"}
+    title = {"text": f"{caption}: {len(mistakes)} wrong", "x": 0.15, "xanchor": "left"}
     return go.Frame(data=[region, rings], name=str(updates), layout={"title": title})
 
 
 def _layout(frames: list[Any]) -> dict[str, Any]:
-    def go_to(names: list[Any] | None, milliseconds: int) -> dict[str, Any]:
-        timing = {"frame": {"duration": milliseconds}, "transition": {"duration": 0}}
-        return {"method": "animate", "args": [names, timing | {"mode": "immediate"}]}
-
     axis = {"range": [-EDGE, EDGE], "showgrid": False, "zeroline": False, "constrain": "domain"}
-    buttons = [{"label": "Play", **go_to(None, 600)}, {"label": "Pause", **go_to([None], 0)}]
-    steps = [{"label": frame.name, **go_to([frame.name], 0)} for frame in frames]
     return {
         "template": "none",
         "width": 640,
@@ -123,10 +120,4 @@ def _layout(frames: list[Any]) -> dict[str, Any]:
         "margin": {"t": 50, "l": 70},
         "xaxis": axis | {"title": {"text": X_LABEL}},
         "yaxis": axis | {"title": {"text": Y_LABEL}, "scaleanchor": "x"},
-        "updatemenus": [
-            {"type": "buttons", "direction": "left", "buttons": buttons, "x": 0.2, "y": -0.2}
-        ],
-        "sliders": [
-            {"steps": steps, "x": 0.25, "y": -0.16, "len": 0.9, "currentvalue": {"visible": False}}
-        ],
     }

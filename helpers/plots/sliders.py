@@ -5,9 +5,18 @@ from dataclasses import dataclass
 from typing import Any
 
 import ipywidgets
-from markupsafe import escape
+from IPython.display import display
+from markupsafe import Markup, escape
 
-from helpers.plots.figures import DescribedFigure, Interactive
+from helpers.plots.figures import DescribedFigure
+
+# Sliders die with their kernel, so a still picture is saved beside them. The live picture carries
+# the style that hides the still. The still carries one that hides JupyterLab's "model not found".
+HIDE_STILL = Markup("<style>#still-{} {{display: none}}</style>")
+STILL = Markup(
+    "<style>.jp-OutputArea:has(#still-{0}) .jp-OutputArea-output.jupyter-widgets {{display: none}}"
+    '</style><div id="still-{0}">{1}<p>Run this cell again to bring back its sliders.</p></div>'
+)
 
 
 @dataclass(frozen=True)
@@ -34,22 +43,42 @@ class Slider:
         )
 
 
-def with_sliders(draw: Callable[..., DescribedFigure], **sliders: Slider) -> Interactive:
+@dataclass(frozen=True)
+class SliderFigure:
+    """A box of sliders and their picture, with a still for when no kernel is running."""
+
+    live: Any
+    still: DescribedFigure
+
+    def _ipython_display_(self) -> None:
+        note = "Sliders, which work in a running notebook. A still picture follows."
+        view = {"version_major": 2, "version_minor": 0, "model_id": self.live.model_id}
+        display({"text/plain": note, "application/vnd.jupyter.widget-view+json": view}, raw=True)
+        still = self.still.bundle()
+        html = STILL.format(self.live.model_id, Markup(still["text/html"]))
+        display(still | {"text/html": str(html)}, raw=True)
+
+
+def with_sliders(draw: Callable[..., DescribedFigure], **sliders: Slider) -> SliderFigure:
     """Show `draw(name=value, ...)` under one slider for each name, and redraw when one moves."""
     controls = {name: slider.widget() for name, slider in sliders.items()}
+    picture = ipywidgets.HTML()
+    box = ipywidgets.VBox([*controls.values(), picture])
 
     def current() -> DescribedFigure:
         return draw(**{name: control.value for name, control in controls.items()})
 
-    first = current()
-    picture = ipywidgets.HTML(first.bundle()["text/html"])
+    def show(html: str) -> None:
+        picture.value = html + str(HIDE_STILL.format(box.model_id))
 
     def redraw(_change: object) -> None:
         try:
-            picture.value = current().bundle()["text/html"]
+            show(current().bundle()["text/html"])
         except Exception as error:  # a widget's errors would go to a log that nobody reads
-            picture.value = str(escape(f"These settings cannot be drawn: {error!r}"))
+            show(str(escape(f"These settings cannot be drawn: {error!r}")))
 
+    first = current()
+    show(first.bundle()["text/html"])
     for control in controls.values():
         control.observe(redraw, "value")
-    return Interactive(ipywidgets.VBox([*controls.values(), picture]), first)
+    return SliderFigure(box, first)

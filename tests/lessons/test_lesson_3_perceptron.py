@@ -3,6 +3,7 @@
 Run with `-s` to see the learning-curve tables.
 """
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +12,8 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import train_test_split
 
 from helpers.data.drawn import draw_planes_and_birds
-from helpers.plots.perceptron import image_behind_point, perceptron_sliders, plot_perceptrons
+from helpers.plots.perceptron import EDGE, image_behind_point, perceptron_sliders, plot_perceptrons
+from helpers.plots.perceptron_history import is_one_run, lines_visited
 from helpers.plots.perceptron_training import MOST_FRAMES, animate_training
 
 PHOTOGRAPHS = Path(__file__).parents[3] / "shared" / "data" / "cifar10_plane_bird.npz"
@@ -145,3 +147,46 @@ def test_the_animation_ends_at_the_first_perfect_line_or_else_is_thinned(ns):
     assert [len(frame.data[1].x) == 0 for frame in frames] == [False] * (len(frames) - 1) + [True]
     never_perfect = animate_training(ns["predict"], X, -y, history).live.frames
     assert len(never_perfect) == MOST_FRAMES and never_perfect[-1].name == "199"
+
+
+AT_RANDOM = """
+rng = np.random.default_rng(0)  # never reset, so each call takes a new path
+
+def fit(X, y, max_updates):
+    w, b = np.zeros(2), 0.0
+    for _ in range(max_updates):
+        mistakes = np.flatnonzero(np.where(X @ w + b > 0, 1, -1) != y)
+        if len(mistakes):
+            row = rng.choice(mistakes)
+            w += y[row] * X[row]
+            b += y[row]
+    return w, b
+"""
+
+
+@pytest.mark.parametrize(("weights", "title"), [("w", "Update 1"), ("v", "A new run, cap 1")])
+def test_a_fit_that_picks_at_random_is_shown_as_one_run_or_else_says_so(ns, weights, title):
+    X = np.random.default_rng(0).uniform(-1, 1, (30, 2))
+    y, names = np.where(X[:, 1] > X[:, 0], 1, -1), {"np": np}
+    exec(re.sub(r"\bw\b", weights, AT_RANDOM), names)
+    history = lines_visited(names["fit"], X, y)
+    assert len(history) > 3 and error(ns, history[-1], X, y) == 0
+    assert is_one_run(history, X, y) == (weights == "w")
+    frames = animate_training(ns["predict"], X, y, history).live.frames
+    assert frames[1].layout.title.text.startswith(title)
+
+
+def test_the_lines_visited_are_those_that_each_cap_gives(ns, features):
+    _, ((X, y), _) = prepare(ns, features, NOTEBOOK_SEED)
+    history = lines_visited(ns["fit"], X[:20], y[:20])
+    assert error(ns, history[-1], X[:20], y[:20]) == 0
+    for cap, line in enumerate(history):
+        assert np.append(*line) == pytest.approx(np.append(*ns["fit"](X[:20], y[:20], cap)))
+
+
+def test_the_arrow_is_wholly_in_view(ns):
+    lines = np.random.default_rng(0).normal(size=(12, 3))
+    named = {str(k): (line[:2], line[2]) for k, line in enumerate(lines)}
+    figure = plot_perceptrons(ns["predict"], ns["X_toy"], ns["y_toy"], named)
+    arrows = [arrow.get_xy() for ax in figure.axes for arrow in ax.patches]
+    assert len(arrows) >= 8 and np.abs(arrows).max() < EDGE
