@@ -1,42 +1,70 @@
-"""The card at the end of a notebook, with the state of every exercise."""
-
-from collections.abc import Mapping
-from typing import Any
+"""The card at the end of a notebook, with the state of every exercise and written question."""
 
 from helpers.checks.cards import EDGES, macros
-from helpers.checks.exercise import exercises
-from helpers.checks.notebook import SECONDS, show
-from helpers.checks.verdict import NOT_ATTEMPTED, State, assess
+from helpers.checks.exercise import ExerciseCheck, exercises
+from helpers.checks.needs import Names, state_of
+from helpers.checks.notebook import show
+from helpers.checks.uses import reached_from
+from helpers.checks.verdict import State
+from helpers.checks.written import saved_notebook, written_answers
 
 STATES = {
-    State.NOT_ATTEMPTED: "not attempted",
-    State.NOT_YET_RIGHT: "not yet right",
-    State.RIGHT: "right",
+    None: "○ {}: its cell has not been run",
+    State.NOT_ATTEMPTED: "○ {}: not attempted",
+    State.NOT_YET_RIGHT: "✗ {}: not yet right",
+    State.RIGHT: "✓ {}: right",
 }
+UNSEEN = "This card cannot see your written answers. Look under each Question heading yourself."
 HAND_IN = (
     "To hand in: answer the written questions, restart and run every cell, and save. Then upload "
     "this notebook's .ipynb file where your tutor asks. On Colab, get it with File > Download > "
     "Download .ipynb. Marking also tries your code on other inputs."
 )
 
-
-def progress(notebook: str, names: Mapping[str, Any]) -> None:
-    """Check every exercise of a notebook afresh, taking the answers from `names`."""
-    states = {}
-    for exercise in exercises().values():
-        if exercise.notebook == notebook:
-            answers = {name: names.get(name) for name in exercise.arguments}
-            defined = all(name in names for name in exercise.arguments)
-            verdict = assess(exercise, answers, seconds=SECONDS) if defined else NOT_ATTEMPTED
-            states[f"{exercise.label}, {exercise.title}"] = verdict.state
-    show(progress_card(states))
+Section = tuple[str, list[str], bool]  # a heading, its rows, and whether nothing is left to do
 
 
-def progress_card(states: Mapping[str, State]) -> dict[str, str]:
-    """`states` has one entry for each exercise, under its heading."""
-    right = sum(state is State.RIGHT for state in states.values())
-    heading = f"{right} of {len(states)} coded exercises pass their checks."
-    rows = [f"{state.value} {name}: {STATES[state]}" for name, state in states.items()]
-    edge = EDGES[State.RIGHT if right == len(states) else State.NOT_ATTEMPTED]
-    html = macros("progress").progress(edge, heading, rows, HAND_IN)
-    return {"text/plain": "\n".join([heading, *rows, HAND_IN]), "text/html": str(html)}
+def progress(notebook: str, names: Names) -> None:
+    """Show what is left to do in a notebook, taking the answers from `names`."""
+    sections = [_coded(notebook, names), _written()]
+    edge = EDGES[State.RIGHT if all(done for *_, done in sections) else State.NOT_ATTEMPTED]
+    lines = [line for heading, rows, _ in sections for line in (heading, *rows)]
+    html = macros("progress").progress(edge, sections, HAND_IN)
+    show({"text/plain": "\n".join([*lines, HAND_IN]), "text/html": str(html)})
+
+
+def _coded(notebook: str, names: Names) -> Section:
+    rows: list[str] = []
+    unfinished: list[ExerciseCheck] = []
+    for exercise in (one for one in exercises().values() if one.notebook == notebook):
+        name, state = f"{exercise.label}, {exercise.title}", state_of(exercise, names)
+        used = _needed_by(exercise, names)
+        awaited = [one.label for one in unfinished if used.intersection(one.defines)]
+        if awaited and state is not State.RIGHT:
+            rows.append(f"○ {name}: waits for {awaited[0]}")
+        else:
+            rows.append(STATES[state].format(name))
+        if state is not State.RIGHT:
+            unfinished.append(exercise)
+    heading = f"{len(rows) - len(unfinished)} of {len(rows)} coded exercises pass their checks."
+    return heading, rows, not unfinished
+
+
+def _needed_by(exercise: ExerciseCheck, names: Names) -> set[str]:
+    """The names that an answer and its check use. An answer that is not begun waits for none."""
+    begun = reached_from(exercise.defines, names) - {*exercise.defines, "NotImplementedError"}
+    return reached_from(exercise.arguments, names) if begun else set()
+
+
+def _written() -> Section:
+    if (answered := written_answers(saved_notebook())) is None:
+        return UNSEEN, [], False
+    heading = (
+        f"{sum(answered.values())} of {len(answered)} written questions had an answer "
+        f"when {saved_notebook().name} was last saved."
+    )
+    rows = [
+        f"● {name}: answered, for a tutor to mark" if done else f"○ {name}: not answered"
+        for name, done in answered.items()
+    ]
+    return heading, rows, all(answered.values())

@@ -1,10 +1,8 @@
 """What a student reads when they run a check."""
 
-import nbformat
 import numpy as np
 import pytest
-from nbclient import NotebookClient
-from support.neurons import PULL, SIGMOID, cell, inserted, solved, wrong
+from support.neurons import PULL, SIGMOID, wrong
 
 import helpers
 from helpers.checks import notebook
@@ -89,28 +87,3 @@ def test_hints_come_one_at_a_time(capsys):
 def test_differences_in_words(expected, actual, words):
     assert not same(expected, plain(actual))
     assert words in difference(expected, plain(actual))
-
-
-def test_in_a_kernel_unfinished_work_takes_one_line():
-    document = solved(network_forward=None, network_pull="def pull(label, S):\n    return '<b>'")
-    inserted(document, "forward-plot", "print(values0)", "print(misspelt)")
-    keep = ("setup", "data", "example", "forward-plot", "progress", "added", "network-", SIGMOID)
-    document["cells"] = [one for one in document["cells"] if one["id"].startswith(keep)]
-    ran = NotebookClient(nbformat.from_dict(document), allow_errors=True).execute()
-
-    (card,) = cell(ran, "network-forward-test").outputs
-    assert card.data["text/plain"].startswith("○ Exercise 3")
-    assert card.data["text/html"].count("<details") > 1
-    needs, needs_too, typo = (one.outputs[0].traceback for one in ran.cells if _failed(one))
-    assert needs == ["○ This cell needs Exercise 3, The forward pass. Finish that first."]
-    assert len(needs_too) == 1
-    assert "needs Exercise 3" in needs_too[0]
-    assert "misspelt" in "".join(typo)
-    assert "&lt;b&gt;" in cell(ran, f"{PULL}-test").outputs[0].data["text/html"]
-    progress = cell(ran, "progress").outputs[0].data["text/plain"]
-    for line in ("✓ Exercise 1", "○ Exercise 3", "✗ Exercise 6", "To hand in"):
-        assert line in progress
-
-
-def _failed(one):
-    return one.id.startswith(("forward-plot", "added"))

@@ -27,6 +27,18 @@ from grader.course.sources import load, select
 
 REPO = "example-school/ml-students"
 WIDGET = "application/vnd.jupyter.widget-view+json"
+COLABS_HANDLER = """
+get_ipython().set_custom_exc((ImportError,), lambda *_, **__: print("Colab's advice"))
+"""
+ANOTHER_PACKAGE = """
+import importlib, pathlib, sysconfig
+
+package = pathlib.Path(sysconfig.get_path("purelib"), "helpers")
+package.mkdir()
+pathlib.Path("helpers.py").rename(package / "__init__.py")
+importlib.invalidate_caches()
+import helpers
+"""
 MOVE_SLIDERS = """
 import ipywidgets
 
@@ -133,17 +145,19 @@ def test_cards_hints_and_short_messages_work_in_the_old_ipython(published, tmp_p
     cells = {cell["id"]: cell for cell in filled_in(source, book, {})["cells"]}
     check = cells["sigmoid-activation-test"]["source"]
     start = [cells[name] for name in ("install", "setup", "sigmoid-activation")]
-    steps = [check, "curve = plot_activation(sigmoid)", "curve", "misspelt"]
+    start.insert(0, code(COLABS_HANDLER))
+    steps = [check, "curve = plot_activation(sigmoid)", "curve", "misspelt", "import absent"]
     steps += [wrong["code"], check, 'helpers.hint("sigmoid-activation")']
     document = nbformat.v4.new_notebook() | {"cells": [*start, *map(code, steps)]}
 
     notebook, _ = on_colab(document, tmp_path, git, allow_errors=True)
 
-    blank, needs, later, typo, _, card, hint = (cell.outputs for cell in notebook.cells[3:])
+    outputs = (cell.outputs for cell in notebook.cells[4:])
+    blank, needs, later, typo, missing, _, card, hint = outputs
     assert blank[0].data["text/plain"].startswith("○ Exercise 1")
-    assert needs[0].traceback == ["○ This cell needs Exercise 1, The sigmoid. Finish that first."]
-    (line,) = later[0].traceback
-    assert "needs Exercise 1" in line and "the cells in between" in line
+    line = "○ This cell needs Exercise 1, The sigmoid. Finish that first."
+    assert [one.data["text/plain"] for one in needs + later] == [line, line]
+    assert missing[0].text == "Colab's advice\n"
     assert typo[0].ename == "NameError" and len(typo[0].traceback) > 1
     assert wrong["message"] in card[0].data["text/html"]
     assert "<summary" in card[0].data["text/html"]
@@ -160,3 +174,19 @@ def test_an_unpublished_notebook_says_that_the_address_is_missing(published, tmp
 
     assert len(installs) == len(select(course)) and not added
     assert all("address is not set" in cell.outputs[0].evalue for cell in notebook.cells)
+
+
+def test_another_module_called_helpers_is_not_taken_for_the_courses(published, tmp_path):
+    source, git = published
+    (book,) = select(source, ["three_neurons"])
+    cells = {cell["id"]: cell for cell in filled_in(source, book, {})["cells"]}
+    steps = ["open('helpers.py', 'w').close(); import helpers", cells["install"]["source"]]
+    steps += [ANOTHER_PACKAGE, cells["install"]["source"], cells["setup"]["source"]]
+    document = nbformat.v4.new_notebook() | {"cells": list(map(code, steps))}
+
+    notebook, added = on_colab(document, tmp_path, git, allow_errors=True)
+
+    planted, (refused,), *after_moving = (cell.outputs for cell in notebook.cells)
+    assert "helpers.py hides the course's helpers. Rename it" in refused.evalue
+    assert not planted and after_moving == [[], [], []]
+    assert "ml_course_helpers" in added

@@ -1,17 +1,20 @@
 """A student at work in real JupyterLab."""
 
-import shutil
+import json
+import re
 
 import pytest
 from selenium.webdriver import ActionChains, Keys
-from support.browser import chromium, find, find_all, jupyter, until
+from support.browser import PATIENCE, chromium, find, find_all, jupyter, until
 from support.tutor import ROOT
 
+from grader.authoring.samples import filled_in, right_answers
 from grader.course.known_answers import known_answers
 from grader.course.settings import Course
 from grader.course.sources import select
 
 COURSE = Course.at(ROOT)
+ERROR = "[data-mime-type='application/vnd.jupyter.stderr']"
 
 
 class Lab:
@@ -41,17 +44,39 @@ class Lab:
         until(lambda: prompt.text not in (before, "[*]:", "[ ]:"))
         return find(cell, ".jp-OutputArea")
 
+    def command(self, name):
+        script = "window.jupyterapp.commands.execute(arguments[0]).then(() => arguments[1]())"
+        self.browser.execute_async_script(script, name)
+
+    def run_all(self):
+        """Returns the last card, which comes only if no cell stops the run."""
+        self.command("notebook:run-all-cells")
+        return find(self.cell("progress"), ".jp-OutputArea-output > div")
+
     def answer(self, name, line):
         """Type over the last line of a cell."""
         return self.run(name, Keys.SHIFT, Keys.HOME, Keys.NULL, line)
 
 
 @pytest.fixture(scope="module")
-def lab(tmp_path_factory):
-    home = tmp_path_factory.mktemp("home")
-    notebooks = shutil.copytree(COURSE.folder("release"), home / "notebooks")
+def opened(tmp_path_factory):
+    """Opens a copy of a notebook, with the answers given, under a file name of its own."""
+    home, notebooks = tmp_path_factory.mktemp("home"), tmp_path_factory.mktemp("notebooks")
+
+    def open_copy(name, file, answers):
+        if not (notebooks / file).exists():
+            (book,) = select(COURSE, [name])
+            (notebooks / file).write_text(json.dumps(filled_in(COURSE, book, answers)))
+        return Lab(browser, f"{address}/lab/workspaces/{file[:-6]}/tree/{file}")
+
     with chromium() as browser, jupyter(browser, notebooks, home) as address:
-        yield Lab(browser, f"{address}/lab/tree/02-three-neurons/three_neurons.ipynb")
+        browser.set_script_timeout(PATIENCE)
+        yield open_copy
+
+
+@pytest.fixture
+def lab(opened):
+    return opened("three_neurons", "neurons.ipynb", {})
 
 
 def test_from_a_wrong_answer_through_a_hint_to_a_moving_plot(lab):
@@ -97,3 +122,62 @@ def test_an_animation_shows_at_once_and_plays(lab):
     find(output, ".updatemenu-button").click()
     until(lambda: find(output, ".gtitle").text == "Update 1: 0 wrong")
     assert "Update 1" in find(output, "img[alt]").accessible_name
+
+
+def test_an_animation_goes_on_from_where_it_was_paused(lab):
+    output = lab.answer(
+        "names",
+        "import numpy as np; from helpers.plots.perceptron_training import animate_training; "
+        "X = np.eye(2); lines = [(k * X[0], k) for k in range(50)]; "
+        "animate_training(lambda X, w, b: np.sign(X @ w + b), X, np.array([1, -1]), lines)",
+    )
+
+    def update():
+        return int(re.search(r"\d+", find(output, ".gtitle").text)[0])
+
+    def press(place):
+        until(lambda: find_all(output, ".updatemenu-button"))[place].click()
+
+    press(0)
+    until(lambda: update() >= 4)
+    press(1)
+    paused = update()
+    press(0)
+    assert until(lambda: [now for now in [update()] if now != paused])[0] > paused
+
+
+def test_run_all_reaches_the_end_of_an_untouched_notebook(opened):
+    lab = opened("2_model_complexity", "untouched.ipynb", {})
+    card = lab.run_all().text
+    assert card.count("not attempted") == 8 and card.count("not answered") == 4
+    assert not find_all(lab.browser, ERROR)
+    assert "This cell needs Exercise 1" in lab.cell("tree-predict").text
+
+
+def test_run_all_reaches_the_end_of_a_half_finished_notebook_whose_stills_reopen(opened):
+    (book,) = select(COURSE, ["1_naive_learning"])
+    answers = right_answers(book) | {"grid-list": "def grid_list(N):\n    return [(0, 0)]"}
+    del answers["hypothesis-label"], answers["interpret-the-vote"]
+    lab = opened(book.name, "half.ipynb", answers)
+    card = lab.run_all()
+    assert "Exercise 2, The grid as a list: not yet right" in card.text
+    assert "Exercise 9, Fit by elimination: waits for Exercise 8" in card.text
+    assert "2 of 3 written questions" in card.text
+    assert not find_all(lab.browser, ERROR)
+    assert "✗ This cell needs Exercise 2" in lab.cell("show-grid").text
+    assert not find_all(lab.cell("show-grid"), "img")
+
+    def pictures():
+        return [one for one in find_all(lab.cell("line-sliders"), "img") if one.is_displayed()]
+
+    find(lab.cell("line-sliders"), ".noUi-handle")
+    until(lambda: len(pictures()) == 1)
+    assert "bring back its sliders" not in lab.cell("line-sliders").text
+    lab.command("docmanager:save")
+    lab.command("notebook:shutdown-kernel")
+    lab = opened(book.name, "half.ipynb", answers)
+    sliders = lab.cell("line-sliders")
+    until(lambda: "model not found" in sliders.get_property("textContent"))
+    assert "model not found" not in sliders.text and "bring back its sliders" in sliders.text
+    (still,) = pictures()
+    assert still.get_property("naturalWidth") > 0 and "angle 30" in still.accessible_name
