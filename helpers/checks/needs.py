@@ -15,9 +15,7 @@ from helpers.checks.verdict import State, assess
 Names = Mapping[str, Any]  # a notebook's variables
 
 _tried: dict[str, tuple[list[Any], State]] = {}  # by exercise: what it used, and how it did
-_made_early: dict[
-    str, ExerciseCheck
-] = {}  # by variable: what was unfinished when its cell last ran
+_made_early: dict[str, ExerciseCheck] = {}  # by variable: what its cell last had to wait for
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,7 @@ from helpers.plots.perceptron_history import is_one_run
 from helpers.plots.style import ACCENT, GREY, INK, NEGATIVE, POSITIVE
 
 MOST_FRAMES = 60
+APART = "Each line is from a separate run of your fit."
 
 
 def plot_step_choices() -> DescribedFigure:
@@ -56,8 +57,7 @@ def animate_training(
     wrong = [mistakes_of(predict, X, y, line) for line in history]
     last = next((k for k, rows in enumerate(wrong) if not rows.any()), len(history) - 1)
     shown = np.unique(np.linspace(0, last, MOST_FRAMES).round().astype(int))
-    caption = "Update {}" if is_one_run(history[: last + 1], X, y) else "A new run, cap {}"
-    frames = [_frame(k, caption.format(k), history[k], X[wrong[k]]) for k in shown]
+    frames = [_frame(k, history[k], X[wrong[k]]) for k in shown]
     points = [
         go.Scatter(
             x=X[chosen, 0],
@@ -70,7 +70,11 @@ def animate_training(
         for style, name, chosen in ((NEGATIVE, "bird (−1)", y < 0), (POSITIVE, "plane (+1)", y > 0))
     ]
     live = go.Figure([*frames[0].data, *points], _layout(frames) | controls(frames, 600), frames)
-    stills = {caption.format(k): history[k] for k in (min(1, last), (last + 1) // 2, last)}
+    if not is_one_run(history[: last + 1], X, y):
+        live.add_annotation(text=APART, xref="paper", yref="paper", x=0, y=1, bgcolor="white")
+        live.update_annotations(showarrow=False)
+        source = f"{APART} {source}"
+    stills = {f"Update {k}": history[k] for k in (min(1, last), (last + 1) // 2, last)}
     return Animation(live, plot_perceptrons(predict, X, y, stills, source))
 
 
@@ -84,7 +88,7 @@ def _plane_side(line: Line) -> np.ndarray:
     return np.vstack([ends, ends[::-1] + reach])
 
 
-def _frame(updates: int, caption: str, line: Line, mistakes: np.ndarray) -> Any:
+def _frame(updates: int, line: Line, mistakes: np.ndarray) -> Any:
     corners = _plane_side(line)
     region = go.Scatter(
         x=corners[:, 0],
@@ -104,7 +108,7 @@ def _frame(updates: int, caption: str, line: Line, mistakes: np.ndarray) -> Any:
         marker={"symbol": "circle-open", "size": 19, "color": INK},
         hoverinfo="skip",
     )
-    title = {"text": f"{caption}: {len(mistakes)} wrong", "x": 0.15, "xanchor": "left"}
+    title = {"text": f"Update {updates}: {len(mistakes)} wrong", "x": 0.15, "xanchor": "left"}
     return go.Frame(data=[region, rings], name=str(updates), layout={"title": title})
 
 

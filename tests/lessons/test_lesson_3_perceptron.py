@@ -164,16 +164,17 @@ def fit(X, y, max_updates):
 """
 
 
-@pytest.mark.parametrize(("weights", "title"), [("w", "Update 1"), ("v", "A new run, cap 1")])
-def test_a_fit_that_picks_at_random_is_shown_as_one_run_or_else_says_so(ns, weights, title):
+@pytest.mark.parametrize("weights", ["w", "v"])
+def test_a_fit_that_picks_at_random_is_shown_as_one_run_or_else_says_so(ns, weights):
     X = np.random.default_rng(0).uniform(-1, 1, (30, 2))
     y, names = np.where(X[:, 1] > X[:, 0], 1, -1), {"np": np}
     exec(re.sub(r"\bw\b", weights, AT_RANDOM), names)
     history = lines_visited(names["fit"], X, y)
     assert len(history) > 3 and error(ns, history[-1], X, y) == 0
     assert is_one_run(history, X, y) == (weights == "w")
-    frames = animate_training(ns["predict"], X, y, history).live.frames
-    assert frames[1].layout.title.text.startswith(title)
+    shown = animate_training(ns["predict"], X, y, history)
+    notes = [shown.live.to_json(), shown.still.description]
+    assert ["separate run" in note for note in notes] == [weights == "v"] * 2
 
 
 def test_the_lines_visited_are_those_that_each_cap_gives(ns, features):
