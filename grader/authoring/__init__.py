@@ -1,1 +1,1 @@
-"""Making and testing the course: build, verify and publish."""
+"""Making and testing the course: build and verify."""

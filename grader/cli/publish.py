@@ -14,6 +14,6 @@ def add_commands(commands: Commands) -> None:
 
 def publish(course: Course, folder: Path, repo: str | None) -> None:
     """write the students' repository"""
-    from grader.authoring.publish import publish
+    from grader.publishing.publish import publish
 
     print(publish(course, folder, repo))

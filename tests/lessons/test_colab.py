@@ -19,11 +19,11 @@ from support.environments import (
 )
 from support.tutor import ROOT, hand_in, records_of, run
 
-from grader.authoring.publish import publish
 from grader.authoring.samples import filled_in, right_answers
 from grader.course.known_answers import known_answers
 from grader.course.settings import Course
 from grader.course.sources import load, select
+from grader.publishing.publish import publish
 
 REPO = "example-school/ml-students"
 WIDGET = "application/vnd.jupyter.widget-view+json"

@@ -14,12 +14,12 @@ from packaging.requirements import Requirement
 from support.environments import publishable_copy
 from support.tutor import ROOT, hand_in, records_of, run
 
-from grader.authoring.publish import publish
-from grader.authoring.publish_folder import MANIFEST, update
 from grader.authoring.samples import filled_in, right_answers
 from grader.course.settings import Course
 from grader.course.sources import load, select
 from grader.errors import CourseError
+from grader.publishing.folder import MANIFEST, update
+from grader.publishing.publish import publish
 
 REPO = "example-school/ml-students"
 NAME = "02-three-neurons"
@@ -87,7 +87,8 @@ def test_students_get_the_packages_that_they_import_with_the_courses_bounds(publ
     }
     providers = metadata.packages_distributions()
     imported = {name.lower() for module in modules for name in providers.get(module, [])}
-    needed = imported | {"jupyter", "tqdm"}  # torchvision shows its download with tqdm
+    # torchvision shows its download with tqdm, and students reach for what Colab has.
+    needed = imported | {"jupyter", "tqdm", "pandas", "seaborn"}
     assert theirs == [one for one in ours if Requirement(one).name in needed]
 
     conda = yaml.safe_load(published["environment.yml"])["dependencies"]

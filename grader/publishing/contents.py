@@ -19,18 +19,26 @@ TITLE = re.compile(r"^# +(.+)", re.MULTILINE)
 # Every other dependency of the course goes to students, so a new lesson's package does too.
 TUTORS_TOOLS = {
     "charset-normalizer",
+    "cheroot",
+    "dateparser",
     "filelock",
+    "flask",
     "joblib",
     "landlock",
     "latex2mathml",
     "markdown-it-py",
     "mdit-py-plugins",
+    "myst-nb",
+    "nbgitpuller",
     "nbgrader",
     "nbval",
     "nh3",
+    "openpyxl",
     "psutil",
     "pyseccomp",
     "python-dateutil",
+    "sphinx",
+    "sphinx-book-theme",
 }
 CONDA_NAMES = {"torch": "pytorch-cpu"}
 
@@ -46,7 +54,7 @@ def contents(course: Course, repo: str) -> dict[str, bytes]:
     }
     made |= {path.as_posix(): (course.root / path).read_bytes() for path in _helpers(course)}
     templates = jinja2.Environment(
-        loader=jinja2.PackageLoader("grader.authoring"),
+        loader=jinja2.PackageLoader("grader.publishing"),
         trim_blocks=True,
         keep_trailing_newline=True,
         undefined=jinja2.StrictUndefined,

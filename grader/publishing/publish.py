@@ -4,11 +4,11 @@ import re
 from pathlib import Path
 
 from grader.authoring.build import stale
-from grader.authoring.leaks import leaks
-from grader.authoring.publish_contents import PLACEHOLDER, contents
-from grader.authoring.publish_folder import read_manifest, update
 from grader.course.settings import Course
 from grader.errors import CourseError
+from grader.publishing.contents import PLACEHOLDER, contents
+from grader.publishing.folder import read_manifest, update
+from grader.publishing.leaks import leaks
 
 # GitHub's rules for names. They also keep the address harmless in code, JSON and links.
 ADDRESS = re.compile(r"[A-Za-z0-9][A-Za-z0-9-]{0,38}/(?!\.+$)[A-Za-z0-9._-]{1,100}(?<!\.git)")

@@ -6,11 +6,11 @@ import textwrap
 import pytest
 from support.tutor import ROOT
 
-from grader.authoring.leaks import leaks
-from grader.authoring.publish_contents import contents
 from grader.course.known_answers import known_answers
 from grader.course.settings import Course
 from grader.course.sources import select
+from grader.publishing.contents import contents
+from grader.publishing.leaks import leaks
 
 COURSE = Course.at(ROOT)
 DISGUISES = {

@@ -1,0 +1,1 @@
+"""The students' repository and its website."""
