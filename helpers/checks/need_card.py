@@ -27,8 +27,8 @@ def need_card(
 def _next_step(need: Need) -> str:
     if need.stale:
         return (
-            f"That is right now, but was not when the cell that makes {need.stale} was run. "
-            f"Run the cells from {need.exercise.label} down to here again."
+            f"That passes now, but did not when the cell that makes {need.stale} was run. "
+            "Run all the cells above again, and then this one."
         )
     return "Finish that first." if need.state else "Run its cell first."
 

@@ -1,11 +1,15 @@
 """Find the first unfinished exercise that some of a notebook's names depend on."""
 
 import operator
+import pickle
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from types import FunctionType, ModuleType
 from typing import Any
+
+import numpy as np
 
 from helpers.checks.exercise import ExerciseCheck, exercises
 from helpers.checks.notebook import SECONDS
@@ -58,6 +62,16 @@ def remember(made: Iterable[str], need: Need | None, names: Names) -> None:
         # Definitions and settings such as `TICKS = 50` owe nothing to an answer.
         if need and not isinstance(names.get(name), FunctionType | type | ModuleType | int):
             _made_early[name] = need.exercise
+
+
+def fingerprints(used: Iterable[str], names: Names) -> dict[str, int]:
+    """Each array, list or dictionary with a hash, to show whether a wrong answer changes it."""
+    found = {}
+    for name in used:
+        if isinstance(names.get(name), np.ndarray | list | dict):
+            with suppress(Exception):  # it may hold anything, and not everything can be pickled
+                found[name] = hash(pickle.dumps(names[name]))
+    return found
 
 
 def exercises_here(names: Names) -> list[ExerciseCheck]:

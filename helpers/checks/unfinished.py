@@ -12,7 +12,7 @@ from types import FunctionType
 from typing import Any
 
 from helpers.checks.need_card import need_card
-from helpers.checks.needs import Names, exercises_here, first_need, remember
+from helpers.checks.needs import Names, exercises_here, fingerprints, first_need, remember
 from helpers.checks.notebook import SECONDS, shell, show
 from helpers.checks.runaway import TooSlow, time_limit
 from helpers.checks.uses import names_of_cell, reached_from
@@ -34,26 +34,25 @@ async def _run_cell(ipython: Any, cell: list[ast.stmt], *args: Any, **options: A
     result, names = options["result"], ipython.user_ns
     if not result.info.store_history:  # a program such as nbval is asking, and must see errors
         return await run()
-    try:
-        taken, made = names_of_cell(cell)
-    except SyntaxError:  # IPython will explain it
-        return await run()
-    used = reached_from(taken, names)
-    if _is_check(cell):  # it reports on any answer itself, so it needs only that there is one
-        used = {name for one in exercises_here(names) for name in one.defines} & taken - set(names)
+    taken, made = names_of_cell(cell)
+    used = _missing_answers(taken, names) if _is_check(cell) else reached_from(taken, names)
     need = first_need(used, names)
-    insisted = _undrawn == [result.info.raw_cell]
+    remember(made, None, names)
+    second_try = _undrawn == [result.info.raw_cell]
     _undrawn.clear()
-    failed = False
     if need is None:
-        failed = await run()
-    elif _draws(used, names) and not (insisted and need.state is State.NOT_YET_RIGHT):
+        return await run()
+
+    wrong = need.state is State.NOT_YET_RIGHT
+    if _draws(used, names) and not (wrong and second_try):
         _undrawn.append(result.info.raw_cell)
         show(need_card(need, undrawn=True))
     else:
+        before = fingerprints(used, names) if wrong else {}
         show(need_card(need, error=await _error_from(run, ipython, result)))
+        made |= {name for name, _ in before.items() - fingerprints(before, names).items()}
     remember(made, need, names)
-    return failed
+    return False
 
 
 async def _error_from(
@@ -65,8 +64,8 @@ async def _error_from(
         with time_limit(SECONDS):
             await run()
             error, result.error_in_exec = result.error_in_exec, None
-            if isinstance(error, KeyboardInterrupt):  # the time limit, or else the stop button
-                raise error
+            if not isinstance(error, Exception | SystemExit | None):
+                raise error  # IPython caught the time limit or the stop button
     except TooSlow as slow:
         return slow
     finally:
@@ -76,6 +75,12 @@ async def _error_from(
 
 def _is_check(cell: list[ast.stmt]) -> bool:
     return any(ast.unparse(statement).startswith("helpers.check(") for statement in cell)
+
+
+def _missing_answers(taken: set[str], names: Names) -> set[str]:
+    """A check reports on any answer itself, so all that it needs is that there be one."""
+    answers = {name for exercise in exercises_here(names) for name in exercise.defines}
+    return (taken & answers) - set(names)
 
 
 def _draws(used: set[str], names: Names) -> bool:

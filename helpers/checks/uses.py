@@ -4,6 +4,7 @@ import ast
 import dis
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from functools import lru_cache
 from types import CodeType, FunctionType
 from typing import Any
@@ -22,7 +23,7 @@ def names_of_cell(cell: list[ast.stmt]) -> tuple[set[str], set[str]]:
             take(inner)
 
     for statement in cell:
-        steps = _steps(_compiled(statement))
+        steps = _steps_of(statement)
         if isinstance(statement, ast.FunctionDef | ast.ClassDef):
             uncalled[statement.name] = [name for name, sets in steps if not sets]
             steps = [(statement.name, True)]
@@ -51,9 +52,12 @@ def _code_of(value: Any) -> Iterator[CodeType]:
             yield function.__code__
 
 
-def _compiled(statement: ast.stmt) -> CodeType:
-    with warnings.catch_warnings(action="ignore"):  # they come again when the cell is run
-        return compile(ast.Module([statement], []), "", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
+def _steps_of(statement: ast.stmt) -> list[tuple[str, bool]]:
+    """Any warning or error comes again when the statement is run, so it is passed over here."""
+    with warnings.catch_warnings(action="ignore"), suppress(SyntaxError):
+        module = ast.Module([statement], [])
+        return _steps(compile(module, "", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT))
+    return []
 
 
 @lru_cache(maxsize=512)

@@ -26,5 +26,5 @@ def written_answers(path: Path) -> dict[str, bool] | None:
         if cell["metadata"].get("nbgrader", {}).get("solution"):
             answered[heading] = bool(text.replace(PLACEHOLDER, "").strip())
         elif headings := HEADING.findall(text):
-            heading = headings[-1].replace(": ", ", ", 1)
+            heading = headings[-1].replace(": ", ", ", 1).rstrip("?")
     return answered or None  # a file that has lost its cells' metadata tells nothing either

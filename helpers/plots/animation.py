@@ -34,12 +34,9 @@ def controls(frames: list[Any], milliseconds: int) -> dict[str, Any]:
     # To plotly, None means every frame and [None] means stop.
     buttons = [control("Play", None, milliseconds), control("Pause", [None])]
     stops = [control(frame.name, [frame.name]) for frame in frames]
-    below = {"y": -0.2, "yanchor": "top", "xanchor": "left"}
+    slider = {"steps": stops, "pad": {"l": 140, "b": 30}, "currentvalue": {"visible": False}}
+    below = {"x": 0, "y": -0.2, "yanchor": "top", "xanchor": "left"}
     return {
-        "updatemenus": [
-            {"type": "buttons", "direction": "left", "buttons": buttons, "x": 0} | below
-        ],
-        "sliders": [
-            {"steps": stops, "x": 0, "pad": {"l": 140}, "currentvalue": {"visible": False}} | below
-        ],
+        "updatemenus": [{"type": "buttons", "direction": "left", "buttons": buttons} | below],
+        "sliders": [slider | below],
     }

@@ -15,7 +15,7 @@ from helpers.plots.figures import DescribedFigure
 HIDE_STILL = Markup("<style>#still-{} {{display: none}}</style>")
 STILL = Markup(
     "<style>.jp-OutputArea:has(#still-{0}) .jp-OutputArea-output.jupyter-widgets {{display: none}}"
-    '</style><div id="still-{0}">{1}<p>Run this cell again to bring back its sliders.</p></div>'
+    '</style><div id="still-{0}">{1}<p>To bring back its sliders, run all cells to here.</p></div>'
 )
 
 

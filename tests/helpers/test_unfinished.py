@@ -136,6 +136,13 @@ def test_what_a_wrong_answer_made_is_not_trusted_until_it_is_made_again(kernel):
     assert kernel.run(making, "round(float(values['S']), 2)") == ("ok", "0.17")
 
 
+def test_data_that_a_wrong_answer_changed_is_not_trusted_either(kernel):
+    kernel.run("def sigmoid(x):\n    x *= 0\n    return x", "sigmoid(ten_points), ten_labels")
+    assert kernel.run(RIGHT[SIGMOID], "len(ten_labels)") == ("ok", "10")
+    assert "the cell that makes ten_points" in kernel.run("data-plot")[1]
+    assert kernel.run("data", "data-plot")[1].startswith("Figure:")
+
+
 def test_nbval_and_nbgrader_see_errors(kernel):
     assert kernel.run(PULL, "pull-try", store_history=False) == ("error", "NotImplementedError")
     grading = Kernel(NBGRADER_EXECUTION="autograde")
@@ -167,7 +174,7 @@ def test_the_last_card_tells_waiting_from_not_attempted(kernel):
     [
         (json.dumps(solved()), "3 of 3 written questions", True),
         (json.dumps(solved(pull_is_descent=None)), "gradient descent: not answered", False),
-        (json.dumps(solved(why_activation=" \n")), "function?: not answered", False),
+        (json.dumps(solved(why_activation=" \n")), "function: not answered", False),
         ('{"cells": [', "cannot see your written answers", False),
     ],
     ids=["all answered", "placeholder", "blank", "unreadable"],
