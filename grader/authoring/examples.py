@@ -14,7 +14,9 @@ from grader.errors import CourseError
 from helpers.checks import exercise as shipped
 from helpers.checks.attempt import attempt
 from helpers.checks.runaway import TooSlow
-from helpers.checks.values import same
+from helpers.checks.values import OTHER, same
+
+LONGEST = 50_000  # characters of one result; every check begins by loading them all
 
 
 def lesson_names(notebook: Notebook, up_to: str = "", answer: str = "") -> dict[str, Any]:
@@ -55,9 +57,16 @@ def _describe(course: Course, notebook: Notebook, exercise: Exercise) -> shipped
         untelling = len(errors) == len(tried) and not telling
         if untelling or any(not may_raise or isinstance(error, TooSlow) for error in errors):
             raise CourseError(f"{exercise.key}: {who} raises {errors[0]!r} on the examples.")
+        if any(len(json.dumps(one.outcome)) > LONGEST for one in tried):
+            raise CourseError(f"{exercise.key}: {who} returns too much. Use smaller examples.")
         return [_rounded(one.outcome) for one in tried]
 
     expected = outcomes(exercise.answer.source, "the solution", may_raise=False)
+    if OTHER in json.dumps(expected):
+        raise CourseError(
+            f"{exercise.key}: an example gives an object whose contents a check cannot compare. "
+            "End it with one of the object's attributes or results."
+        )
     seen, mistakes = {"the solution": expected}, []
     for wrong in known.get("wrong", []):
         if not wrong.get("hidden"):

@@ -15,6 +15,7 @@ class Example:
     expected: Any = None
     about: str = ""
     part: str = ""
+    same_types: bool = False  # 1.0 will not do for 1, nor 1 for True
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,13 @@ class ExerciseCheck:
     hints: list[str]
     examples: list[Example]
     mistakes: list[Mistake]
+
+    def examples_of(self, part: str) -> list[Example]:
+        """The examples of one part, or all of them if `part` is empty."""
+        chosen = [example for example in self.examples if part in ("", example.part)]
+        if not chosen:
+            raise LookupError(f"{self.label} has no examples for the part {part!r}.")
+        return chosen
 
 
 @cache

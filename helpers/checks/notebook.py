@@ -5,21 +5,19 @@ import sys
 from collections import Counter
 from collections.abc import Callable
 from contextvars import ContextVar
-from dataclasses import replace
 from typing import Any
 
 from helpers.checks import cards
+from helpers.checks.diagnosis.cause import SECONDS, diagnose
+from helpers.checks.diagnosis.elsewhere import syntax_error
 from helpers.checks.exercise import ExerciseCheck, find
-from helpers.checks.verdict import State, Verdict, assess
-
-SECONDS = 4.0  # for one example; a right answer needs a small fraction of this
+from helpers.checks.verdict import State
 
 # A grader sets this to take over from `check`. It gets the exercise, the answers and the part.
 marker: ContextVar[Callable[[ExerciseCheck, dict[str, Any], str], None] | None] = ContextVar(
     "marker", default=None
 )
 
-_latest: dict[str, dict[str, State]] = {}  # by exercise, then part
 _hints_shown: Counter[str] = Counter()
 
 
@@ -36,8 +34,8 @@ def check(key: str, *answers: Any, part: str = "") -> None:
     named = dict(zip(exercise.arguments, answers, strict=False))
     if take_over := marker.get():
         return take_over(exercise, named, part)
-    verdict = _with_cause(exercise, assess(exercise, named, part, SECONDS))
-    _latest.setdefault(key, {})[part] = verdict.state
+    cells_run = shell().history_manager.input_hist_parsed if shell() else []
+    verdict = syntax_error(exercise, cells_run) or diagnose(exercise, named, part, SECONDS)
     card = cards.verdict_card(exercise, part, verdict)
     if verdict.state is not State.RIGHT and ("NBGRADER_EXECUTION" in os.environ or not shell()):
         raise CheckFailed(card["text/plain"])
@@ -55,17 +53,6 @@ def hint(key: str) -> None:
 def shell() -> Any:
     """The running IPython, if there is one."""
     return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-
-
-def _with_cause(exercise: ExerciseCheck, verdict: Verdict) -> Verdict:
-    """Point to an earlier exercise where the fault may really lie."""
-    if verdict.state is State.RIGHT or verdict.mistake:
-        return verdict
-    for key in exercise.builds_on:
-        if any(state is not State.RIGHT for state in _latest.get(key, {}).values()):
-            cause = f"This can build on {find(key).label}, whose last check failed. Start there."
-            return replace(verdict, advice=f"{verdict.advice} {cause}".strip())
-    return verdict
 
 
 def show(card: dict[str, str]) -> None:

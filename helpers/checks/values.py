@@ -1,27 +1,63 @@
-"""Compare what an answer returned with what was expected, and put the difference in words."""
+"""Turn what an answer returned into plain data, and compare it with what was expected."""
 
+import datetime
 import math
-from collections.abc import Mapping
+import sys
+from collections.abc import Iterator, Mapping, MappingView
 from typing import Any
 
 import numpy as np
 
-OTHER = "<other>"  # the key that marks a value with no plain form
+# A value that JSON has no form for becomes a dictionary with its type's name under one of these.
+OTHER = "<other>"  # nothing is known of its contents
+TYPE = "<type>"  # the other keys hold its contents
 
 
 def plain(value: Any) -> Any:
     """`value` as nested lists, dictionaries, numbers and text, so that containers compare alike."""
     if value is None or type(value) in (bool, int, float, str):
         return value
-    if isinstance(value, list | tuple | range):
-        return [plain(item) for item in value]
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist() if value.dtype.char in "?bBhHiIlLqQefdU" else _unusual_array(value)
+    if isinstance(value, list | tuple | range | MappingView):
+        return [plain(item) for item in value]  # type: ignore[union-attr]
     if isinstance(value, Mapping):
         return {str(plain(key)): plain(item) for key, item in value.items()}
-    if isinstance(value, np.ndarray | np.generic) and value.dtype.kind in "biufUO":
+    if _is_a(value, "torch", "Tensor"):
         return plain(value.tolist())
-    if type(value).__name__ == "Tensor" and hasattr(value, "tolist"):
-        return value.tolist()
-    return {OTHER: type(value).__name__}
+    return _with_its_type(value)
+
+
+def _unusual_array(array: Any) -> Any:
+    if array.dtype.kind == "O" and array.ndim == 0:  # what np.array makes of a dictionary
+        return {OTHER: "np.array"}
+    return plain((array.astype(float) if array.dtype.kind == "f" else array).tolist())
+
+
+def _with_its_type(value: Any) -> Any:
+    if _is_a(value, "pandas", "DataFrame"):
+        return {TYPE: "DataFrame", "columns": plain(list(value.columns))} | _labelled(value)
+    if _is_a(value, "pandas", "Series"):
+        return {TYPE: "Series"} | _labelled(value)
+    if _is_a(value, "pandas", "Index"):
+        return plain(list(value))
+    if isinstance(value, set | frozenset):
+        return {TYPE: "set", "items": sorted(map(plain, value), key=show)}
+    if isinstance(value, complex):
+        return {TYPE: "complex number", "parts": [value.real, value.imag]}
+    if isinstance(value, datetime.date | datetime.timedelta) or _is_a(value, "pandas", "Interval"):
+        return str(value)
+    return {OTHER: "function" if callable(value) else type(value).__name__}
+
+
+def _labelled(table: Any) -> dict[str, Any]:
+    values = np.where(table.isna(), None, table.to_numpy(dtype=object))
+    return {"index": plain(list(table.index)), "values": plain(values)}
+
+
+def _is_a(value: Any, package: str, name: str) -> bool:
+    """If the package was never imported, the value cannot be one of its objects."""
+    return isinstance(value, getattr(sys.modules.get(package), name, ()))
 
 
 def same(expected: Any, actual: Any) -> bool:
@@ -29,9 +65,8 @@ def same(expected: Any, actual: Any) -> bool:
     if isinstance(expected, list) and isinstance(actual, list):
         return len(expected) == len(actual) and all(map(same, expected, actual))
     if isinstance(expected, dict) and isinstance(actual, dict):
-        return expected.keys() == actual.keys() and all(
-            same(expected[key], actual[key]) for key in expected
-        )
+        comparable = OTHER not in expected and expected.keys() == actual.keys()
+        return comparable and all(same(expected[key], actual[key]) for key in expected)
     if isinstance(expected, float) and isinstance(actual, int | float):
         if isinstance(actual, int) and actual.bit_length() > 1000:
             return False
@@ -42,9 +77,23 @@ def same(expected: Any, actual: Any) -> bool:
     return bool(expected == actual)
 
 
+def leaves(value: Any) -> Iterator[Any]:
+    """The numbers and other single values inside a plain value, in order."""
+    if isinstance(value, dict) and OTHER not in value:
+        value = [value[key] for key in sorted(value)]
+    if isinstance(value, list):
+        for item in value:
+            yield from leaves(item)
+    else:
+        yield value
+
+
 def kind(value: Any) -> str:
+    """What a plain value is, in the course's words."""
+    if isinstance(value, dict) and OTHER in value:
+        return "a function" if value[OTHER] == "function" else f"a {value[OTHER]} object"
     if isinstance(value, dict):
-        return f"a {value[OTHER]} object" if OTHER in value else "a dictionary"
+        return f"a {value.get(TYPE, 'dictionary')}"
     if isinstance(value, list):
         return "a list or array"
     if isinstance(value, str):
@@ -63,47 +112,22 @@ def shape(value: Any) -> tuple[int, ...]:
 def show(value: Any, limit: int = 240) -> str:
     """A plain value as short text."""
     if isinstance(value, float):
-        return f"{value:.6g}"
+        text = f"{value:.6g}"
+        return text + ".0" if text.lstrip("-").isdigit() else text
     if isinstance(value, int) and value.bit_length() > 1000:
         return "a number of over 300 digits"
     if isinstance(value, list):
-        text = "[" + ", ".join(show(item) for item in value[:limit]) + "]"
+        text = "[" + ", ".join(show(item, limit) for item in value[: limit // 3 + 1]) + "]"
     elif isinstance(value, dict) and OTHER in value:
         text = kind(value)
     elif isinstance(value, dict):
-        text = "{" + ", ".join(f"{key!r}: {show(item)}" for key, item in value.items()) + "}"
+        items = [f"{key!r}: {show(item, limit)}" for key, item in value.items() if key != TYPE]
+        text = value.get(TYPE, "") + "{" + ", ".join(items) + "}"
     else:
         text = repr(value)
     return text if len(text) <= limit else text[:limit] + " ..."
 
 
 def listing(names: list[str]) -> str:
+    """Such as "a, b and c"."""
     return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
-
-
-def difference(expected: Any, actual: Any) -> str:
-    """The first way in which two values that are not the same differ: type, shape, then content."""
-    if kind(expected) != kind(actual):
-        return f"the result should be {kind(expected)}, but it is {kind(actual)}."
-    if isinstance(expected, dict):
-        if missing := [key for key in expected if key not in actual]:
-            return f"the dictionary lacks {listing(missing)}."
-        if extra := [key for key in actual if key not in expected]:
-            return f"the dictionary should not hold {listing(extra[:10])}."
-        right = [key for key in expected if same(expected[key], actual[key])]
-        wrong = [key for key in expected if key not in right]
-        if right:
-            return f"{_are(right)} right; {_are(wrong)} not."
-        return f"{_are(wrong)} not right."
-    if shape(expected) != shape(actual):
-        if len(shape(expected)) == len(shape(actual)) == 1:
-            return f"the result should have length {len(expected)}, but has length {len(actual)}."
-        return f"the result should have shape {shape(expected)}, but has shape {shape(actual)}."
-    if isinstance(expected, list) and len(expected) > 4:
-        index = next(i for i in range(len(expected)) if not same(expected[i], actual[i]))
-        return f"the result first differs at position {index}."
-    return "the result is not the expected one."
-
-
-def _are(names: list[str]) -> str:
-    return listing(names) + (" is" if len(names) == 1 else " are")

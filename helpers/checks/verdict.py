@@ -1,14 +1,24 @@
-"""Decide the state of an answer, and name the first thing wrong with it."""
+"""Decide the state of an answer from what it returns, and say what went wrong.
 
+Nothing here reads the student's code, so it works on functions that live in another process.
+"""
+
+import ast
+import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from typing import Any
 
 from helpers.checks.attempt import Attempt, ChangedArgument, NoReturn, attempt, students_line
-from helpers.checks.exercise import Example, ExerciseCheck, Mistake
+from helpers.checks.differences import difference, type_difference
+from helpers.checks.exercise import Example, ExerciseCheck
+from helpers.checks.mistakes import advice_on, recognise
 from helpers.checks.runaway import TooSlow
-from helpers.checks.values import difference, same, show
+from helpers.checks.values import plain, same, show
+
+# What NumPy and scikit-learn suggest after an error seldom fits a beginner's slip.
+POOR_ADVICE = re.compile(r"( Use a\.any\(\)| Use `array\.size|\n).*", re.DOTALL)
 
 
 class State(Enum):
@@ -22,18 +32,29 @@ class Verdict:
     state: State
     summary: str
     facts: tuple[tuple[str, str], ...] = ()  # such as ("expected", "0.5")
-    advice: str = ""
+    advice: str = ""  # a paragraph to a line, with code between backticks
     mistake: str = ""  # the name of the known mistake, if it was recognised
+    table: tuple[tuple[str, ...], ...] = ()  # the student's variables, under a row of headings
 
     def text(self) -> str:
         facts = [
             f"  {name + ':':<10} {fact}".replace("\n", "\n" + " " * 13) for name, fact in self.facts
         ]
-        advice = [f"  {self.advice}"] if self.advice else []
-        return "\n".join([self.summary, *facts, *advice])
+        advice = [f"  {paragraph}" for paragraph in self.advice.splitlines()]
+        widths = [max(map(len, column)) for column in zip(*self.table, strict=True)]
+        rows = [("    " + "  ".join(map(str.ljust, row, widths))).rstrip() for row in self.table]
+        caption = ["  Your variables on this input:"] if rows else []
+        return "\n".join([self.summary, *facts, *advice, *caption, *rows])
+
+
+@dataclass(frozen=True)
+class Failure:
+    example: Example
+    tried: Attempt
 
 
 NOT_ATTEMPTED = Verdict(State.NOT_ATTEMPTED, "not attempted yet.")
+RIGHT = Verdict(State.RIGHT, "right.")
 
 
 def assess(
@@ -43,59 +64,76 @@ def assess(
     seconds: float | None = None,
 ) -> Verdict:
     """Run the examples of one `part` of an exercise, or of all parts, up to the first failure."""
-    chosen = [example for example in exercise.examples if part in ("", example.part)]
-    if not chosen:
-        raise LookupError(f"{exercise.label} has no examples for the part {part!r}.")
-    for example in chosen:
+    failure = first_failure(exercise.examples_of(part), answers, seconds)
+    if failure is None:
+        return RIGHT
+    if isinstance(failure.tried.error, NotImplementedError):
+        return NOT_ATTEMPTED
+    verdict = describe(failure)
+    endless = isinstance(failure.tried.error, TooSlow)
+    if not endless and (mistake := recognise(exercise, answers, seconds)):
+        return replace(verdict, advice=advice_on(exercise, mistake), mistake=mistake.name)
+    return verdict
+
+
+def first_failure(
+    examples: list[Example], answers: Mapping[str, Any], seconds: float | None
+) -> Failure | None:
+    for example in examples:
         tried = attempt(example.code, answers, seconds)
-        if isinstance(tried.error, NotImplementedError):
-            return NOT_ATTEMPTED
         if not same(example.expected, tried.outcome):
-            endless = isinstance(tried.error, TooSlow)
-            mistake = None if endless else _recognise(exercise, answers, seconds)
-            return _explain(example, tried, mistake)
-    return Verdict(State.RIGHT, "right.")
+            return Failure(example, tried)
+        if example.same_types and type_difference(example.expected, tried.value):
+            return Failure(example, tried)
+    return None
 
 
-def _recognise(
-    exercise: ExerciseCheck, answers: Mapping[str, Any], seconds: float | None
-) -> Mistake | None:
-    """The known wrong answer that returns the same on every example."""
-    candidates = exercise.mistakes
-    for index, example in enumerate(exercise.examples):
-        if candidates:
-            outcome = attempt(example.code, answers, seconds).outcome
-            candidates = [known for known in candidates if same(known.returns[index], outcome)]
-    return candidates[0] if candidates else None
-
-
-def _explain(example: Example, tried: Attempt, mistake: Mistake | None) -> Verdict:
-    facts = [("case", example.about), ("input", example.code.strip())]
+def describe(failure: Failure) -> Verdict:
+    """What happened on the example, with no word yet on why."""
+    example, tried = failure.example, failure.tried
+    facts = [("case", example.about), ("input", example.code.strip()), *_worked_out(failure)]
     advice = ""
     match tried.error:
+        case None if isinstance(example.expected, bool) and example.about:
+            summary = f"this should be so, but with your code it is not: {example.about}"
+            del facts[0]
         case None:
-            summary = difference(example.expected, tried.value)
+            equal = same(example.expected, tried.value)
+            summary = (type_difference if equal else difference)(example.expected, tried.value)
             facts += [("expected", show(example.expected)), ("got", show(tried.value))]
         case NoReturn(args=(name,)):
             summary = f"{name} returned nothing."
             advice = "Every way through the function needs a return. Printing is not returning."
-        case ChangedArgument(args=(name,)):
+        case ChangedArgument(args=(name, _)):
             summary = f"{name} changed one of its arguments."
             advice = "Leave what you are given as it is: work on a copy, and return that."
         case TooSlow() as error:
             summary = "your code was stopped, because it ran for too long."
             facts.append(("your line", students_line(error)))
-            advice = "Look for a loop whose condition never becomes false."
+            advice = "Either a loop never ends, or the method needs too many steps for this input."
         case error:
             line = students_line(error)
             who = "your code" if line else "running the input"
-            summary = f"{who} raised {type(error).__name__}: {str(error)[:300]}"
+            summary = (
+                f"{who} raised {type(error).__name__}: {POOR_ADVICE.sub('', str(error))[:300]}"
+            )
             facts.append(("your line", line))
+            if not line and tried.calls and tried.calls[-1].result is not None:
+                facts.append(("returned", show(plain(tried.calls[-1].result))))
+                advice = "What your function returned is not of the form that its docstring gives."
     facts.append(("printed", tried.printed.strip()))
-    return Verdict(
-        State.NOT_YET_RIGHT,
-        summary,
-        tuple(fact for fact in facts if fact[1]),
-        mistake.message if mistake else advice,
-        mistake.name if mistake else "",
-    )
+    return Verdict(State.NOT_YET_RIGHT, summary, tuple(fact for fact in facts if fact[1]), advice)
+
+
+def _worked_out(failure: Failure) -> list[tuple[str, str]]:
+    """The example's variables that come from the student's results, such as `w` and `b`."""
+    known, found = {call.name for call in failure.tried.calls}, {}
+    for statement in ast.parse(failure.example.code).body:
+        names = [node for node in ast.walk(statement) if isinstance(node, ast.Name)]
+        if isinstance(statement, ast.Assign) and any(name.id in known for name in names):
+            assigned = [name.id for name in names if isinstance(name.ctx, ast.Store)]
+            known.update(assigned)
+            found.update(dict.fromkeys(assigned))
+    values = failure.tried.variables
+    lines = [f"{name} = {show(plain(values[name]), 120)}" for name in found if name in values]
+    return [("yours", "\n".join(lines))]

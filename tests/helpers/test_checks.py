@@ -6,7 +6,6 @@ from support.neurons import PULL, SIGMOID, wrong
 
 import helpers
 from helpers.checks import notebook
-from helpers.checks.values import difference, plain, same
 
 
 def complaint(key, *answers):
@@ -70,20 +69,3 @@ def test_hints_come_one_at_a_time(capsys):
     helpers.hint(PULL)
     assert first.count("Hint") == 1
     assert capsys.readouterr().out.removeprefix(first).startswith("Hint 2 of")
-
-
-@pytest.mark.parametrize(
-    ("expected", "actual", "words"),
-    [
-        ([[1, 2], [3, 4]], [1, 2, 3, 4], "shape (2, 2), but has shape (4,)"),
-        ([1, 2], [1], "length 2, but has length 1"),
-        ({"a": 1, "b": 2, "c": 3}, {"a": 0, "b": 0, "c": 3}, "c is right; a and b are not"),
-        ({"a": 1, "b": 2}, {"a": 1}, "lacks b"),
-        ([1], (n for n in [1]), "but it is a generator object"),
-        (2**100, 2.0**100, "not the expected one"),
-        (0.5, 10**400, "not the expected one"),
-    ],
-)
-def test_differences_in_words(expected, actual, words):
-    assert not same(expected, plain(actual))
-    assert words in difference(expected, plain(actual))

@@ -1,0 +1,184 @@
+"""Slips that can be seen by reading a function. Each rule yields a sentence for each find."""
+
+import ast
+import inspect
+from collections.abc import Iterator
+from types import ModuleType
+
+import numpy as np
+
+from helpers.checks.diagnosis.source import LOOPS, Source, assigned, callee, course_names, read
+
+# These change their object and give back None.
+IN_PLACE = {"append", "extend", "insert", "sort", "reverse", "update", "add", "remove", "shuffle"}
+# These are useful only for what they give back.
+PURE = {"astype", "reshape", "copy", "round", "ravel", "flatten", "sorted", "int", "float", "list"}
+PURE |= {"where", "array", "zfill", "sum", "mean", "default_rng", "vstack", "concatenate"}
+NUMPY = {"np.append", "np.insert", "np.delete", "np.sort", "np.clip"}
+BITWISE = (ast.BitAnd, ast.BitOr)
+
+
+def slips(source: Source) -> list[str]:
+    """What is almost certainly a fault."""
+    rules = [
+        _return_on_first_pass,
+        _result_thrown_away,
+        _keeps_none,
+        _half_a_comparison,
+        _and_before_comparison,
+        _equals_plus,
+        _never_called,
+        _notebook_data,
+        _generator_in_loop,
+        _loop_never_ends,
+    ]
+    return list(dict.fromkeys(sentence for rule in rules for sentence in rule(source)))
+
+
+def stub_left_in(source: Source) -> str:
+    """What to say if the student has written code, but the stub's `raise` is there too."""
+    stubs = [node for node in source.each(ast.Raise) if "NotImplementedError" in read(node)]
+    idle = (ast.Raise, ast.Pass, ast.Import, ast.ImportFrom)
+    if not stubs or all(isinstance(node, idle) for node in source.each(ast.stmt)):
+        return ""
+    said = f"Delete the line {source.quote(stubs[0])}: it stops your function as soon as it runs."
+    if not source.each(ast.Return):
+        said += " Then give the result back with `return`, which your function does not have yet."
+    return said
+
+
+def _return_on_first_pass(source: Source) -> Iterator[str]:
+    for loop in source.each(LOOPS):
+        leaves_early = any(isinstance(node, ast.Continue) for node in ast.walk(loop))
+        if _always_returns(loop.body) and not leaves_early:
+            last = [node for node in source.each(ast.Return) if loop in source.around(node)][-1]
+            yield (
+                f"{source.quote(last)} is inside the loop {source.quote(loop)}, so the function "
+                "ends on that loop's first pass. Return only after the loop has finished."
+            )
+
+
+def _always_returns(block: list[ast.stmt]) -> bool:
+    last = block[-1] if block else None
+    if isinstance(last, ast.If):
+        return _always_returns(last.body) and _always_returns(last.orelse)
+    return isinstance(last, ast.Return)
+
+
+def _result_thrown_away(source: Source) -> Iterator[str]:
+    for statement in source.each(ast.Expr):
+        value, called = statement.value, ast.unparse(getattr(statement.value, "func", statement))
+        if isinstance(value, ast.Compare) and isinstance(value.ops[0], ast.Eq):
+            yield f"{source.quote(value)} only compares. To store a value, use a single `=`."
+        elif (
+            isinstance(value, ast.BinOp)
+            or callee(value) in PURE
+            or called in course_names() | NUMPY
+        ):
+            yield (
+                f"The result of {source.quote(value)} is thrown away: the line changes no "
+                "variable. Store the result with `=`, or return it."
+            )
+
+
+def _keeps_none(source: Source) -> Iterator[str]:
+    for statement in source.each(ast.Assign | ast.Return):
+        call = statement.value
+        if isinstance(call, ast.Call) and isinstance(call.func, ast.Attribute):
+            owner = ast.unparse(call.func.value)
+            if call.func.attr in IN_PLACE and owner in source.variables:
+                yield (
+                    f"`{call.func.attr}` works in place and gives back None, which is what "
+                    f"{source.quote(statement)} passes on. Call it on a line of its own."
+                )
+
+
+def _half_a_comparison(source: Source) -> Iterator[str]:
+    for node in source.each(ast.BoolOp):
+        first, second = node.values[:2]
+        number = isinstance(getattr(second, "operand", second), ast.Constant)
+        given = isinstance(second, ast.Name) and second.id in source.arguments
+        equality = isinstance(first, ast.Compare) and isinstance(first.ops[0], ast.Eq | ast.NotEq)
+        if equality and (given or number):
+            yield (
+                f"{source.quote(node)} compares only once: {source.quote(second)} stands alone, "
+                "and counts as true unless it is 0. Write out a whole comparison on each side."
+            )
+
+
+def _and_before_comparison(source: Source) -> Iterator[str]:
+    for node in source.each(ast.Compare):
+        if len(node.ops) > 1 and type(getattr(node.comparators[0], "op", 0)) in BITWISE:
+            yield (
+                f"In {source.quote(node)}, Python applies `&` and `|` before it compares. "
+                "Put each comparison in brackets of its own."
+            )
+
+
+def _equals_plus(source: Source) -> Iterator[str]:
+    for node in source.each(ast.Assign):
+        for sign in "+-":
+            if f"={sign} " in source.line(node) or sign == "+" and "=+" in source.line(node):
+                yield (
+                    f"{source.quote(node)} has `={sign}`, which replaces the old value. "
+                    f"To build on the old value, write `{sign}=`."
+                )
+
+
+def _never_called(source: Source) -> Iterator[str]:
+    names = source.function.__globals__
+    for node in source.each(ast.Name | ast.Attribute):
+        parent = source.parents[node]
+        if isinstance(node, ast.Name):
+            function = node.id not in source.variables and inspect.isfunction(names.get(node.id))
+        else:
+            kinds = (np.ndarray, np.random.Generator, dict)
+            function = any(callable(getattr(kind, node.attr, None)) for kind in kinds)
+            function &= not isinstance(names.get(ast.unparse(node.value)), ModuleType)
+        passed_on = isinstance(parent, ast.Call | ast.keyword | ast.Attribute)
+        renamed = isinstance(parent, ast.Assign) and isinstance(parent.targets[0], ast.Name)
+        is_called = any(callee(call) in assigned(parent) for call in source.each(ast.Call))
+        if function and not passed_on and not (renamed and is_called):
+            yield (
+                f"{source.quote(node)} is a function, and here it is never called. To get its "
+                "result, put brackets after it, with any arguments that it needs inside them."
+            )
+
+
+def _notebook_data(source: Source) -> Iterator[str]:
+    names = source.function.__globals__
+    for name in read(source.tree):
+        value = names.get(name)
+        is_data = isinstance(value, np.ndarray | np.generic | dict) or hasattr(value, "tree_")
+        in_own_cell = any(line.startswith(f"{name} =") for line in source.lines)
+        if is_data and name not in source.variables and not in_own_cell:
+            unused = "".join(f" It never uses its own `{one}`." for one in source.unused[:1])
+            yield (
+                f"Your function reads `{name}`, which belongs to the notebook and is the same "
+                f"whatever is passed in. It should work from its arguments.{unused}"
+            )
+
+
+def _generator_in_loop(source: Source) -> Iterator[str]:
+    repeats = (*LOOPS, ast.ListComp, ast.DictComp, ast.GeneratorExp)
+    for call in source.each(ast.Call):
+        loop = next((outer for outer in source.around(call) if isinstance(outer, repeats)), None)
+        fixed_seed = loop and call.args and not set(read(call)) & set(assigned(loop))
+        heads = [one.iter for one in getattr(loop, "generators", [loop]) if hasattr(one, "iter")]
+        in_head = any(call in ast.walk(head) for head in heads)
+        if callee(call) in ("default_rng", "seed") and fixed_seed and not in_head:
+            yield (
+                f"{source.quote(call)} is inside a loop, so every pass starts again from the same "
+                "seed and draws the same numbers. Make the generator once, before the loop."
+            )
+
+
+def _loop_never_ends(source: Source) -> Iterator[str]:
+    for loop in source.each(ast.While):
+        tested = [name for name in read(loop.test) if name in source.variables]
+        exits = (ast.Break, ast.Return, ast.Raise)
+        inside = [node for statement in loop.body for node in ast.walk(statement)]
+        owners = [n.value for n in inside if isinstance(n, ast.Attribute | ast.Subscript)]
+        changed = {*assigned(loop), *(ast.unparse(owner) for owner in owners)}
+        if tested and not changed & set(tested) and not any(isinstance(n, exits) for n in inside):
+            yield f"Nothing inside {source.quote(loop)} changes `{tested[0]}`, so it never ends."
