@@ -17,7 +17,8 @@ from support.environments import (
     publishable_copy,
     site_packages,
 )
-from support.tutor import ROOT, hand_in, records_of, run
+from support.full_marks import assert_full_marks
+from support.tutor import ROOT
 
 from grader.authoring.samples import filled_in, right_answers
 from grader.course.known_answers import known_answers
@@ -128,13 +129,7 @@ def test_each_notebook_installs_runs_and_gets_full_marks(name, published, course
         assert sum("Plotly.addFrames" in data.get("text/html", "") for data in shown) == animations
         saved[f"Copy of my work ({number}).ipynb"] = saved_by_colab(notebook)
 
-    hand_in(course, "student", name, saved)
-    run(course, "course", "grade", name)
-
-    record = records_of(course, name)["student"]
-    coded = [(book, one) for book, one in assignment.exercises if not one.written]
-    assert [record.score(book, one) for book, one in coded] == [one.points for _, one in coded]
-    assert not record.reasons
+    assert_full_marks(course, name, saved)
 
 
 def test_cards_hints_and_short_messages_work_in_the_old_ipython(published, tmp_path):

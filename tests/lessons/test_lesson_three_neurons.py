@@ -115,7 +115,8 @@ def test_the_shares_of_starts_that_succeed(ns):
     early, late = np.reshape(solved, (2, 5, 400))
 
     rows = [line.split("|")[2:4] for line in CELLS["restarts-seen"].splitlines() if "%" in line]
-    table = np.array([[float(cell.strip(" %")) / 100 for cell in row] for row in rows])
+    (stated,) = [[float(cell.strip(" %")) / 100 for cell in row] for row in rows]
+    table = np.array([[0, 0.36], stated, [0, 0]])  # Question 3 leaves 0.01 and 3 to the student
     measured = np.column_stack([early[:3].mean(axis=1), late[:3].mean(axis=1)])
     assert measured == pytest.approx(table, abs=0.07)  # three standard errors
     assert late[3].mean() == pytest.approx(0.85, abs=0.06)

@@ -10,7 +10,8 @@ from pathlib import Path
 import nbformat
 import pytest
 from nbclient import NotebookClient
-from support.tutor import ROOT, hand_in, records_of, run
+from support.full_marks import assert_full_marks
+from support.tutor import ROOT
 
 from grader.authoring.samples import filled_in, right_answers
 from grader.course.settings import Course
@@ -60,9 +61,4 @@ def test_a_notebook_begun_on_1_0_0_runs_with_these_helpers(book, tmp_path):
 def test_right_answers_begun_on_1_0_0_keep_their_marks(name, course):
     assignment = load(course, name)
     files = {book.path.name: begun_on_1_0_0(book) for book in assignment.notebooks}
-    hand_in(course, "student", name, files)
-    run(course, "course", "grade", name)
-    record = records_of(course, name)["student"]
-    coded = [(book, one) for book, one in assignment.exercises if not one.written]
-    assert [record.score(book, one) for book, one in coded] == [one.points for _, one in coded]
-    assert not record.reasons
+    assert_full_marks(course, name, files)
