@@ -2,20 +2,18 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
 import jinja2
 
-from grader.course.assignment import Notebook, Role
 from grader.course.settings import Course
-from grader.course.sources import select
 from grader.errors import CourseError
+from grader.publishing.lessons import PLACEHOLDER, TITLE, Lesson, side_files
+from grader.publishing.needed_helpers import helpers_for
+from grader.publishing.worked import SOLUTIONS, with_solutions
 
-PLACEHOLDER = "YOUR_ORG/YOUR_REPO"
-TITLE = re.compile(r"^# +(.+)", re.MULTILINE)
 # Every other dependency of the course goes to students, so a new lesson's package does too.
 TUTORS_TOOLS = {
     "charset-normalizer",
@@ -43,42 +41,45 @@ TUTORS_TOOLS = {
 CONDA_NAMES = {"torch": "pytorch-cpu"}
 
 
-def contents(course: Course, repo: str) -> dict[str, bytes]:
-    """Each file by its path in the repository."""
-    notebooks = {f"{book.path.parent.name}/{book.path.name}": book for book in select(course)}
-    made = {
-        name: (course.folder("release") / name)
-        .read_bytes()
-        .replace(PLACEHOLDER.encode(), repo.encode())
-        for name in notebooks
-    }
-    made |= {path.as_posix(): (course.root / path).read_bytes() for path in _helpers(course)}
+def contents(
+    course: Course, repo: str, lessons: Sequence[Lesson], solved: Collection[str] = ()
+) -> dict[str, bytes]:
+    """Each file but the website's, by its path in the repository."""
+    made: dict[str, bytes] = {}
+    for assignment in dict.fromkeys(lesson.assignment for lesson in lessons):
+        for name, content in side_files(course, assignment).items():
+            made[name] = content
+            if assignment in solved:
+                made[f"{SOLUTIONS}/{name}"] = content
+    for lesson in lessons:
+        made[lesson.path] = lesson.released
+        if lesson.assignment in solved:
+            made[f"{SOLUTIONS}/{lesson.path}"] = with_solutions(course, lesson)
+    made |= helpers_for(course, lessons)
+    made["update.py"] = Path(__file__).with_name("update.py").read_bytes()
+    values = _project(course) | {"guide": students_guide(course, repo), "solved": solved}
+    for name in ("README.md", "pyproject.toml", "environment.yml", ".gitignore"):
+        made[name] = fill(name.lstrip("."), course, repo=repo, lessons=lessons, **values).encode()
+    return made
+
+
+def students_guide(course: Course, repo: str) -> str:
+    """docs/students.md, without its title."""
+    guide = TITLE.sub("", _text(course, "docs/students.md"), count=1)
+    return guide.strip().replace(PLACEHOLDER, repo)
+
+
+def fill(template: str, course: Course, /, **values: Any) -> str:
+    """Only the templates of HTML are escaped."""
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader("grader.publishing"),
+        autoescape=jinja2.select_autoescape(["html.jinja"]),
         trim_blocks=True,
         keep_trailing_newline=True,
         undefined=jinja2.StrictUndefined,
     )
-    values = _project(course) | {
-        "repo": repo,
-        "lessons": [(_title(book), quote(name)) for name, book in notebooks.items()],
-        "guide": TITLE.sub("", _text(course, "docs/students.md"), count=1).strip(),
-    }
-    for name in ("README.md", "pyproject.toml", "environment.yml", ".gitignore"):
-        made[name] = templates.get_template(f"{name.lstrip('.')}.jinja").render(values).encode()
-    return made
-
-
-def _helpers(course: Course) -> Iterator[Path]:
-    for path in sorted((course.root / "helpers").rglob("*")):
-        inside = path.relative_to(course.root)
-        if path.is_file() and not any(one.startswith((".", "__pycache__")) for one in inside.parts):
-            yield inside
-
-
-def _title(notebook: Notebook) -> str:
-    found = TITLE.search("\n".join(one.source for one in notebook.cells if one.role is Role.PROSE))
-    return found[1] if found else notebook.name
+    title = course.config.Course.get("title", "Machine learning from the first line")
+    return templates.get_template(f"{template}.jinja").render(values, course_title=title)
 
 
 def _project(course: Course) -> dict[str, Any]:

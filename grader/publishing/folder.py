@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from grader import files
@@ -14,7 +14,12 @@ MANIFEST = ".published.json"
 
 @dataclass(frozen=True)
 class Manifest:
+    """What a folder remembers. It is public, so it names nothing that is not published."""
+
     repo: str = ""
+    only: list[str] | None = None  # None for every assignment
+    solutions: list[str] = field(default_factory=list)
+    site: str = ""  # the hash of what the website was made from
     hashes: dict[str, str] = field(default_factory=dict)  # by path within the folder
 
 
@@ -24,14 +29,29 @@ def read_manifest(folder: Path) -> Manifest:
         return Manifest()
     try:
         fields = json.loads(path.read_bytes())
-        return Manifest(str(fields["repo"]), dict(fields["hashes"].items()))
+        return Manifest(
+            repo=str(fields["repo"]),
+            only=None if fields.get("only") is None else list(map(str, fields["only"])),
+            solutions=list(map(str, fields.get("solutions", []))),
+            site=str(fields.get("site", "")),
+            hashes=dict(fields["hashes"].items()),
+        )
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise CourseError(
             f"{path} is damaged. Restore it with git, or publish to an empty folder."
         ) from error
 
 
-def update(folder: Path, repo: str, contents: Mapping[str, bytes]) -> list[str]:
+def as_published(folder: Path, part: str) -> dict[str, bytes]:
+    """The published files in this subfolder. None of them, if one is missing or was changed."""
+    hashes = read_manifest(folder).hashes
+    paths = {name: folder / name for name in hashes if name.startswith(f"{part}/")}
+    if all(path.is_file() and hash_files([path]) == hashes[name] for name, path in paths.items()):
+        return {name: path.read_bytes() for name, path in paths.items()}
+    return {}
+
+
+def update(folder: Path, manifest: Manifest, contents: Mapping[str, bytes]) -> list[str]:
     """Returns the files that were written or removed. If one is in the way, nothing is."""
     folder = folder.resolve()
     before = read_manifest(folder).hashes
@@ -49,10 +69,17 @@ def update(folder: Path, repo: str, contents: Mapping[str, bytes]) -> list[str]:
         if (folder / name).exists():
             (folder / name).unlink()
             changed.append(name)
+        _remove_if_empty(folder, Path(name).parent)
     # Written last. After an interruption each file has its old hash or its new content.
     hashes = {name: hash_files([folder / name]) for name in contents}
-    files.write(folder / MANIFEST, files.as_json(asdict(Manifest(repo, hashes))))
+    files.write(folder / MANIFEST, files.as_json(asdict(replace(manifest, hashes=hashes))))
     return changed
+
+
+def _remove_if_empty(folder: Path, inside: Path) -> None:
+    for path in (folder / step for step in [inside, *inside.parents][:-1]):
+        if path.is_dir() and not any(path.iterdir()):
+            path.rmdir()
 
 
 def _obstacle(folder: Path, name: str) -> str:

@@ -4,37 +4,48 @@ It finds copied text, however that is indented, wrapped, commented out or escape
 not find an answer that has been reworded or has other variable names.
 """
 
+import contextlib
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from grader.course.assignment import Exercise, Notebook
 from grader.course.known_answers import known_answers
 from grader.course.settings import Course
-from grader.course.sources import select
+from grader.course.sources import load
+from grader.errors import CourseError
 
 MARKERS = ("BEGIN SOLUTION", "BEGIN HIDDEN TESTS")
 # In characters that count. Lessons and answers share shorter passages by chance.
 TELLING = 100  # a passage that gives itself away without the rest of its answer
 SHORTEST = 16  # an answer that is shorter is sought together with the line that defines it
 
+PICTURE = re.compile(r"[A-Za-z0-9+/]{200,}")  # as base64, which is long to search and hides nothing
 UNICODE_ESCAPE = re.compile(r"\\+u([0-9a-fA-F]{4})")
 LAYOUT = re.compile(r"""\\+[nrt]?|[\s"',#`]+""")
 SENTENCE_END = re.compile(r"(?<=[.?])\s+")
 
 
-def leaks(course: Course, contents: Mapping[str, bytes]) -> list[str]:
-    """A line for each answer that one of these files holds."""
+def leaks(course: Course, contents: Mapping[str, bytes], released: Iterable[str] = ()) -> list[str]:
+    """A line for each answer that one of these files holds, other than the `released` answers."""
     secrets = {_bare(marker): f"the marker {marker}" for marker in MARKERS}
-    for notebook in select(course):
-        for exercise in notebook.exercises:
-            for what, passages in _secrets(course, notebook, exercise):
-                for passage in filter(None, passages):
-                    secrets.setdefault(passage, f"{what} of {exercise.key}")
+    public = "\n".join(map(_bare, released))
+    for assignment in course.assignments:
+        # What is published has been read already. A draft that cannot be read holds nothing up.
+        with contextlib.suppress(CourseError):
+            for passage, what in _passages_of(course, assignment):
+                if passage not in public:
+                    secrets.setdefault(passage, what)
     found = []
     for name, content in contents.items():
-        text = _bare(content.decode("utf-8", "replace"))
+        text = _bare(PICTURE.sub("", content.decode("utf-8", "replace")))
         found += [f"{name} holds {what}" for passage, what in secrets.items() if passage in text]
     return list(dict.fromkeys(found))
+
+
+def _passages_of(course: Course, assignment: str) -> Iterator[tuple[str, str]]:
+    for notebook, exercise in load(course, assignment).exercises:
+        for what, passages in _secrets(course, notebook, exercise):
+            yield from ((passage, f"{what} of {exercise.key}") for passage in passages)
 
 
 def _secrets(

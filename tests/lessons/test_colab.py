@@ -24,6 +24,7 @@ from grader.authoring.samples import filled_in, right_answers
 from grader.course.known_answers import known_answers
 from grader.course.settings import Course
 from grader.course.sources import load, select
+from grader.publishing.choice import Choice
 from grader.publishing.publish import publish
 
 REPO = "example-school/ml-students"
@@ -57,7 +58,7 @@ def published(tmp_path_factory):
     """The course with the published notebooks as its release, and git's way to their repository."""
     folder = tmp_path_factory.mktemp("published")
     course = publishable_copy(folder / "course")
-    publish(course, folder / "students", REPO)
+    publish(course, folder / "students", Choice(REPO))
     git = {
         "GIT_ALLOW_PROTOCOL": "file",  # so a wrong address fails without reaching GitHub
         "GIT_CONFIG_COUNT": "1",

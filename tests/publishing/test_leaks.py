@@ -1,16 +1,24 @@
 """Nothing that students get holds an answer, and the search for answers can find one."""
 
+import html
 import json
 import textwrap
 
+import nbformat
+import nh3
 import pytest
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
+from support.folders import snapshot
 from support.tutor import ROOT
 
 from grader.course.known_answers import known_answers
 from grader.course.settings import Course
 from grader.course.sources import select
-from grader.publishing.contents import contents
 from grader.publishing.leaks import leaks
+from grader.publishing.lessons import Lesson
+from grader.publishing.worked import with_solutions
 
 COURSE = Course.at(ROOT)
 DISGUISES = {
@@ -20,6 +28,11 @@ DISGUISES = {
     "as a notebook's lines": lambda text: json.dumps(text.splitlines(True), indent=1),
     "in JSON within JSON": lambda text: json.dumps(json.dumps({"hint": text})),
 }
+
+
+def as_read(page):
+    """A page's text, which tags no longer cut into pieces."""
+    return html.unescape(nh3.clean(page.decode(), tags=set())).encode()
 
 
 def secrets():
@@ -57,10 +70,30 @@ def test_the_release_has_stubs_for_answers_and_no_outputs():
         assert all("YOUR" in exercise.answer.released for exercise in book.exercises)
 
 
-def test_what_students_install_holds_no_answer():
-    published = contents(COURSE, "example-school/ml-students")
-    assert "helpers/exercises/three_neurons.json" in published
-    assert leaks(COURSE, published) == []
+def test_nothing_that_is_published_holds_an_answer(published_folder):
+    published = snapshot(published_folder)
+    del published["docs/_static/plotly.min.js"], published["docs/_static/scripts/fontawesome.js"]
+    assert {"helpers/exercises/three_neurons.json", "docs/searchindex.js"} < published.keys()
+    pages = {f"{name} as read": as_read(published[name]) for name in published if ".html" in name}
+    assert leaks(COURSE, published | pages) == []
+
+
+def test_an_answer_on_a_page_would_be_found():
+    solution = select(COURSE)[0].coded[-1].answer.worked
+    page = highlight(solution, PythonLexer(), HtmlFormatter()).encode()
+    assert leaks(COURSE, {"page": as_read(page)})
+
+
+def test_worked_notebooks_hold_every_answer_and_no_hidden_test_or_guide():
+    for book in select(COURSE):
+        worked = with_solutions(COURSE, Lesson.of(COURSE, book, "a/b"))
+        nbformat.validate(document := nbformat.reads(worked.decode(), 4))
+        text = "\n".join(cell.source for cell in document.cells)
+        assert "YOUR CODE HERE" not in text and "YOUR ANSWER HERE" not in text
+        assert "Marking guide" not in text and "def _hidden" not in text
+        answers = [one.answer.worked.split("**Marking guide")[0] for one in book.exercises]
+        assert all(answer.strip() in text for answer in answers)
+        assert leaks(COURSE, {"worked": worked}, answers) == []
 
 
 @pytest.mark.parametrize("disguise", DISGUISES)

@@ -12,17 +12,20 @@ import yaml
 from nbgrader.api import Gradebook
 from packaging.requirements import Requirement
 from support.environments import publishable_copy
+from support.folders import edit, snapshot
 from support.tutor import ROOT, hand_in, records_of, run
 
 from grader.authoring.samples import filled_in, right_answers
 from grader.course.settings import Course
 from grader.course.sources import load, select
 from grader.errors import CourseError
-from grader.publishing.folder import MANIFEST, update
+from grader.publishing.choice import Choice
+from grader.publishing.folder import MANIFEST, Manifest, update
 from grader.publishing.publish import publish
 
 REPO = "example-school/ml-students"
 NAME = "02-three-neurons"
+pytestmark = pytest.mark.usefixtures("without_sphinx")
 
 
 @pytest.fixture
@@ -30,33 +33,15 @@ def course(tmp_path):
     return publishable_copy(tmp_path / "course")
 
 
-@pytest.fixture
-def folder(tmp_path):
-    return tmp_path / "students"
-
-
 @pytest.fixture(scope="module")
-def published(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("students")
-    publish(Course.at(ROOT), folder, REPO)
-    return snapshot(folder)
-
-
-def snapshot(folder):
-    paths = filter(lambda path: path.is_file(), folder.rglob("*"))
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
-
-
-def edit(path, old, new):
-    text = path.read_text(encoding="utf-8")
-    assert old in text
-    path.write_text(text.replace(old, new), encoding="utf-8")
+def published(published_folder):
+    return snapshot(published_folder)
 
 
 def test_it_holds_the_notebooks_and_helpers_and_nothing_of_the_tutors(published):
     tops = {name.split("/")[0] for name in published} - set(Course.at(ROOT).assignments)
     expected = {"helpers", "README.md", "pyproject.toml", "environment.yml", ".gitignore", MANIFEST}
-    assert tops == expected
+    assert tops == expected | {"docs", "update.py"}
     assert "helpers/checks/cards.html.jinja" in published
     assert not [name for name in published if name.endswith(".pyc")]
 
@@ -97,12 +82,12 @@ def test_students_get_the_packages_that_they_import_with_the_courses_bounds(publ
     assert len(conda) == len(theirs) + len(["python", "pip", "helpers"])
 
 
-def test_the_address_is_remembered_and_can_be_changed(course, folder):
+def test_the_address_is_remembered_and_can_be_changed(small, folder):
     with pytest.raises(CourseError, match="--repo OWNER/REPO"):
-        publish(course, folder, None)
-    assert REPO in run(course, "course", "publish", folder, "--repo", REPO)
-    assert "up to date" in publish(course, folder, None)
-    publish(course, folder, "example-school/next.year")
+        publish(small, folder, Choice())
+    assert REPO in publish(small, folder, Choice(REPO))
+    assert "up to date" in publish(small, folder, Choice())
+    publish(small, folder, Choice("example-school/next.year"))
     assert not [name for name, content in snapshot(folder).items() if REPO.encode() in content]
 
 
@@ -113,7 +98,7 @@ def test_the_address_is_remembered_and_can_be_changed(course, folder):
 )
 def test_a_bad_address_is_refused(repo, folder):
     with pytest.raises(CourseError, match="OWNER/REPO"):
-        publish(Course.at(ROOT), folder, repo)
+        publish(Course.at(ROOT), folder, Choice(repo))
     assert not folder.exists()
 
 
@@ -121,13 +106,13 @@ def test_a_bad_address_is_refused(repo, folder):
 def test_a_folder_that_overlaps_the_course_is_refused(where, course, tmp_path):
     (tmp_path / "link").symlink_to(course.root)
     with pytest.raises(CourseError, match="overlaps the course"):
-        publish(course, tmp_path / where, REPO)
+        publish(course, tmp_path / where, Choice(REPO))
 
 
 def test_a_stale_build_is_refused(course, folder):
     edit(course.folder("source") / NAME / "three_neurons.ipynb", "soft switch", "gentle switch")
     with pytest.raises(CourseError, match=r"(?s)course build.*three_neurons"):
-        publish(course, folder, REPO)
+        publish(course, folder, Choice(REPO))
     assert not folder.exists()
 
 
@@ -135,15 +120,18 @@ def test_a_stale_build_is_refused(course, folder):
 def test_an_answer_in_any_file_is_refused(name, course, folder):
     shutil.copy(course.root / "solutions" / NAME / "three_neurons.ipynb", course.root / name)
     with pytest.raises(CourseError, match="holds the solution of sigmoid-activation"):
-        publish(course, folder, REPO)
+        publish(course, folder, Choice(REPO))
     assert not folder.exists()
 
 
 def test_it_replaces_and_removes_its_own_files_only(folder):
-    update(folder, REPO, {"kept": b"1\n", "changed": b"1\n", "sub/dropped": b"1\n"})
+    update(folder, Manifest(REPO), {"kept": b"1\n", "changed": b"1\n", "sub/dropped": b"1\n"})
     (folder / "sub" / "slides.pdf").write_bytes(b"the tutor's")
     (folder / "changed").write_bytes(b"1\r\n")  # as git checks it out on Windows
-    assert update(folder, REPO, {"kept": b"1\n", "changed": b"2\n"}) == ["changed", "sub/dropped"]
+    assert update(folder, Manifest(REPO), {"kept": b"1\n", "changed": b"2\n"}) == [
+        "changed",
+        "sub/dropped",
+    ]
     left = snapshot(folder)
     del left[MANIFEST]
     assert left == {"kept": b"1\n", "changed": b"2\n", "sub/slides.pdf": b"the tutor's"}
@@ -164,7 +152,7 @@ def test_it_replaces_and_removes_its_own_files_only(folder):
     ],
 )
 def test_nothing_is_written_if_one_file_is_in_the_way(name, link, message, folder, tmp_path):
-    update(folder, REPO, {"first": b"1", "changed": b"1", "dropped": b"1"})
+    update(folder, Manifest(REPO), {"first": b"1", "changed": b"1", "dropped": b"1"})
     (tmp_path / "outside").mkdir()
     (tmp_path / "outside" / "file").write_text("the tutor's")
     path = folder / name
@@ -172,7 +160,7 @@ def test_nothing_is_written_if_one_file_is_in_the_way(name, link, message, folde
     path.symlink_to(tmp_path / link) if link else path.write_text("the tutor's")
     before = snapshot(tmp_path)
     with pytest.raises(CourseError, match=message):
-        update(folder, REPO, dict.fromkeys(["first", "changed", "new", "sub/file"], b"2"))
+        update(folder, Manifest(REPO), dict.fromkeys(["first", "changed", "new", "sub/file"], b"2"))
     assert snapshot(tmp_path) == before
 
 
@@ -180,25 +168,25 @@ def test_nothing_is_written_if_one_file_is_in_the_way(name, link, message, folde
 def test_a_forged_manifest_deletes_nothing(name, folder, tmp_path):
     other = tmp_path / "other"
     for place in (other, folder / ".git"):
-        update(place, REPO, {"file": b"precious"})
+        update(place, Manifest(REPO), {"file": b"precious"})
     forged = (other / MANIFEST).read_text().replace('"file"', json.dumps(name.format(other=other)))
     (folder / MANIFEST).write_text(forged)
     before = snapshot(tmp_path)
     with pytest.raises(CourseError, match="cannot have written"):
-        update(folder, REPO, {})
+        update(folder, Manifest(REPO), {})
     assert snapshot(tmp_path) == before
 
 
 def test_an_interrupted_run_can_be_repeated(folder):
-    update(folder, REPO, {"a": b"1", "b": b"1"})
+    update(folder, Manifest(REPO), {"a": b"1", "b": b"1"})
     (folder / "a").write_bytes(b"2")
-    assert update(folder, REPO, {"a": b"2", "b": b"2"}) == ["b"]
+    assert update(folder, Manifest(REPO), {"a": b"2", "b": b"2"}) == ["b"]
 
 
 def test_a_correction_in_mid_term_keeps_every_mark(course, folder):
     (book,) = load(course, NAME).notebooks
     written = next(one for one in book.exercises if one.written)
-    publish(course, folder, REPO)
+    publish(course, folder, Choice(REPO))
     earlier = {"work.ipynb": filled_in(course, book, right_answers(book))}
     hand_in(course, "early", NAME, earlier)
     run(course, "course", "grade", NAME)
@@ -212,7 +200,7 @@ def test_a_correction_in_mid_term_keeps_every_mark(course, folder):
     edit(book.path, "x is a number or a NumPy array.", "x is a number or an array.")
     edit(book.path, "A value is wrong on other inputs.", "A value is wrong on further inputs.")
     run(course, "course", "build")
-    publish(course, folder, None)
+    publish(course, folder, Choice())
     assert "a gentle switch" in (folder / NAME / book.path.name).read_text(encoding="utf-8")
     hand_in(course, "slow", NAME, earlier)
     hand_in(course, "fresh", NAME, {"work.ipynb": filled_in(course, book, right_answers(book))})
@@ -230,5 +218,5 @@ def test_graded_cells_cannot_change_once_there_are_submissions(course, folder):
     hand_in(course, "early", NAME, {"work.ipynb": filled_in(course, book, {})})
     edit(book.path, '"grade_id": "why-activation"', '"grade_id": "why-sigmoid"')
     with pytest.raises(CourseError, match="has submissions.*why-sigmoid was added"):
-        publish(course, folder, REPO)
+        publish(course, folder, Choice(REPO))
     assert not folder.exists()

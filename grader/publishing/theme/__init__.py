@@ -1,0 +1,1 @@
+"""How the website looks and behaves."""
