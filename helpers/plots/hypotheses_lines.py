@@ -54,6 +54,8 @@ def plot_line(
     if wrong.any():
         x0, x1 = samples[wrong].T
         ax.scatter(x0, x1, s=260, facecolors="none", edgecolors=INK, label="mistake")
+    for marks in ax.collections:
+        marks.set_clip_on(False)  # on a large grid, a sample's marker overhangs its cell
     ax.set_title(f"Angle {angle:g}°, threshold {threshold:g}: {score}", fontsize=11)
     if own_figure:
         add_legend(figure, ax, columns=3 if wrong.any() else 2)
