@@ -22,6 +22,7 @@ SHORTEST = 16  # an answer that is shorter is sought together with the line that
 PICTURE = re.compile(r"[A-Za-z0-9+/]{200,}")  # as base64, which is long to search and hides nothing
 UNICODE_ESCAPE = re.compile(r"\\+u([0-9a-fA-F]{4})")
 LAYOUT = re.compile(r"""\\+[nrt]?|[\s"',#`]+""")
+WORDS = re.compile(r"[^\W\d]{3}")
 SENTENCE_END = re.compile(r"(?<=[.?])\s+")
 
 
@@ -88,7 +89,8 @@ def _passages(parts: list[str]) -> list[str]:
     for start in range(len(parts)):
         passage = ""
         for part in parts[start:]:
-            if len(passage := passage + part) >= TELLING:
+            # Numbers alone are data, which an answer may share with a check's examples.
+            if len(passage := passage + part) >= TELLING and WORDS.search(passage):
                 found.append(passage)
                 break
     return found

@@ -17,7 +17,8 @@ PREDICT = re.compile(r"\*\*Predict\b")
 NEXT_TOPIC = re.compile(r"```.*?```|(^#+ |^[^\n]*\*\*Predict\b)", re.MULTILINE | re.DOTALL)
 FOLD = '<details class="prediction"><summary>Make your prediction, then look</summary>'
 WITHHELD = '<p class="withheld">Run the notebook to see what this prints with your answers.</p>'
-YOURS = '<p class="withheld">Write your answer in the notebook.</p>'
+BLANK = "YOUR ANSWER HERE"
+YOURS = '<span class="withheld">Write your answer in the notebook.</span>'
 PLAYER = Markup('<div class="animation" data-figure="{}"></div>')
 Json = dict[str, Any]
 
@@ -51,7 +52,11 @@ def _cells(lesson: Lesson) -> Iterator[Json]:
             yield from _fold([*folded, _prose(told)])
         folded = [] if PREDICT.search(text) else None
         if cell.role is not Role.TEST:
-            yield _code(text) if cell.kind == "code" else _prose(YOURS if cell.key else text)
+            yield (
+                _code(text)
+                if cell.kind == "code"
+                else _prose(text.replace(BLANK, YOURS) if cell.key else text)
+            )
     yield from _fold(folded) if folded else ()
 
 

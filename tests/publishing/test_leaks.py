@@ -16,7 +16,7 @@ from support.tutor import ROOT
 from grader.course.known_answers import known_answers
 from grader.course.settings import Course
 from grader.course.sources import select
-from grader.publishing.leaks import leaks
+from grader.publishing.leaks import _passages, leaks
 from grader.publishing.lessons import Lesson
 from grader.publishing.worked import with_solutions
 
@@ -113,6 +113,11 @@ def test_part_of_a_long_answer_is_found():
     long = [text.splitlines() for _, text in secrets() if len(text) > 1200 and "assert" in text]
     files = {str(n): "\n".join(lines[len(lines) // 2 :]).encode() for n, lines in enumerate(long)}
     assert files and {line.split()[0] for line in leaks(COURSE, files)} == set(files)
+
+
+def test_numbers_that_an_answer_shares_with_the_examples_are_no_leak():
+    numbers = [", ".join(map(str, range(start, start + 60))) for start in (0, 60)]
+    assert _passages(["remembered = [", *numbers, "]"])[-1].startswith("remembered")
 
 
 def test_a_marker_is_found_whatever_follows_it():
