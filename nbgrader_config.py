@@ -8,6 +8,8 @@ c.Course.timezone = ""
 # Work that is later than the grace period loses this share of its marks for each day begun.
 c.Course.grace_minutes = 15
 c.Course.late_percent_per_day = 0
+# Canvas only flags work as LATE. Until `course times` gives it a time, it is this many days late.
+c.Course.late_flag_days = 0
 
 # How long a student's code may run.
 c.Course.cell_seconds = 10

@@ -27,6 +27,8 @@ def grade(course: Course, assignment: str, force: bool, jobs: int, no_sandbox: b
     """mark new and changed submissions, and write feedback"""
     from grader.course.sources import load
     from grader.gradebook.connection import open_gradebook
+    from grader.gradebook.copies import keep_copy
+    from grader.gradebook.owners import owners
     from grader.gradebook.records import class_records
     from grader.grading.batch import grade_class, outdated
     from grader.intake.folder import submitted
@@ -38,7 +40,10 @@ def grade(course: Course, assignment: str, force: bool, jobs: int, no_sandbox: b
     if not (folders := list(submitted(course, chosen.name).values())):
         raise CourseError(f"nothing is in submitted/STUDENT/{chosen.name}/. Run `course collect`.")
     with open_gradebook(course, chosen) as db:
+        counting = {one.folder for one in owners(course, chosen.name, db)}  # not the withdrawn
+        folders = [folder for folder in folders if folder in counting]
         if todo := outdated(course, chosen, db, folders, force):
+            keep_copy(course, db, "grade")
             grade_class(course, chosen, db, todo, course.sandboxed and not no_sandbox, max(jobs, 0))
         print(f"Graded {len(todo)}; {len(folders) - len(todo)} unchanged.")
         records = class_records(course, chosen, db)

@@ -1,75 +1,74 @@
-"""Due dates, extensions and the late policy, in nbgrader's own fields. Stored times are UTC."""
+"""Due dates and extensions, in nbgrader's own fields. Stored times are UTC."""
 
-import math
 import re
 import sqlite3
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime, timedelta, tzinfo
 
 from dateutil import tz
 
-from grader.course.settings import Course
+from grader.course.dates import END_OF_DAY, UnclearTime, as_utc, read_time
 from grader.errors import CourseError
-from grader.gradebook.submissions import StoredSubmission
 from grader.gradebook.times import EPOCH, from_column, to_column
 from grader.gradebook.transaction import transaction
 
+MAX_DAYS = 3650
+TIME_ALONE = re.compile(r"\d\d?(:\d\d|(:\d\d)? ?[ap]m)( ?[a-z/_]+| ?[+-][\d:]+)?", re.IGNORECASE)
 
-@dataclass(frozen=True)
-class LatePolicy:
-    grace: timedelta
-    percent_per_day: float
 
-    @classmethod
-    def of(cls, course: Course) -> "LatePolicy":
-        grace = timedelta(minutes=course.number("grace_minutes", 0))
-        return cls(grace, course.number("late_percent_per_day", 0))
-
-    def days_late(self, submission: StoredSubmission) -> int:
-        """Each day begun since the student's own deadline counts, once the grace is over."""
-        if not submission.handed_in or not submission.due:
-            return 0
-        late = submission.handed_in - submission.due - submission.extension
-        return math.ceil(late / timedelta(days=1)) if late > self.grace else 0
-
-    def share_lost(self, days_late: int) -> float:
-        return min(1.0, days_late * self.percent_per_day / 100)
+def due_date(db: sqlite3.Connection, assignment: str) -> datetime | None:
+    rows = db.execute("SELECT duedate FROM assignment WHERE name = ?", [assignment]).fetchall()
+    return from_column(rows[0][0]) if rows else None
 
 
 def set_due(db: sqlite3.Connection, assignment: str, when: str, zone: tzinfo) -> datetime:
-    """Only year-first dates are taken: 01/02/2027 could be either of two days."""
+    """A date alone means the end of that day. A time alone keeps the day that is set."""
+    if TIME_ALONE.fullmatch(when.strip()) and (before := due_date(db, assignment)):
+        when = f"{before.replace(tzinfo=UTC).astimezone(zone):%Y-%m-%d} {when}"
     try:
-        due = datetime.fromisoformat(when.strip())
-    except ValueError as error:
-        raise CourseError(f'{when!r} is not a date such as "2027-03-01 17:00".') from error
-    if re.fullmatch(r"[\d-]+", when.strip()):
-        due += timedelta(days=1, seconds=-1)  # a bare date means the end of that day
-    due = due if due.tzinfo else due.replace(tzinfo=zone)
-    if not tz.datetime_exists(due) or tz.datetime_ambiguous(due):
+        due = read_time(when, zone, END_OF_DAY)
+    except UnclearTime as why:
+        example = '"2027-03-01 17:00"'
+        raise CourseError(f"{when!r} is not a date such as {example}: it {why}.") from why
+    if due.tzinfo is zone and (not tz.datetime_exists(due) or tz.datetime_ambiguous(due)):
         raise CourseError(f"The clocks change at {when}. Add the offset, such as +01:00.")
     with transaction(db):
-        stored = to_column(due.astimezone(UTC).replace(tzinfo=None))
+        stored = to_column(as_utc(due))
         db.execute("UPDATE assignment SET duedate = ? WHERE name = ?", [stored, assignment])
-    return due
+    return due.astimezone(zone)
 
 
 def extend(
     db: sqlite3.Connection, assignment: str, student: str, days: float, zone: tzinfo
 ) -> datetime:
     """The new deadline is at the same time of day, even if the clocks change in between."""
-    (stored,) = db.execute("SELECT duedate FROM assignment WHERE name = ?", [assignment]).fetchone()
-    if not (due := from_column(stored)):
+    if not (due := due_date(db, assignment)):
         raise CourseError(f"{assignment} has no due date to extend. Set one with `course due`.")
-    if not 0 <= days <= 3650:
-        raise CourseError("An extension is from 0 to 3650 days.")
-    due = due.replace(tzinfo=UTC)
-    deadline = due.astimezone(zone) + timedelta(days=days)
-    length = to_column(EPOCH + (deadline.astimezone(UTC) - due)) if days else None
+    if not 0 <= days <= MAX_DAYS:
+        raise CourseError(f"An extension is from 0 to {MAX_DAYS} days.")
+    deadline = due.replace(tzinfo=UTC).astimezone(zone) + timedelta(days=days)
+    length = to_column(EPOCH + (as_utc(deadline) - due)) if days else None
     with transaction(db):
         db.execute("REPLACE INTO course_extension VALUES (?, ?, ?)", [assignment, student, length])
     apply_extensions(db)
     return deadline
+
+
+def waiting_extensions(db: sqlite3.Connection, assignment: str) -> dict[str, timedelta]:
+    """Those of students without a submission of their own, such as the members of a group."""
+    query = "SELECT student, extension FROM course_extension WHERE assignment = ?"
+    rows = db.execute(query, [assignment])
+    return {student: (from_column(length) or EPOCH) - EPOCH for student, length in rows}
+
+
+def own_deadline(
+    due: datetime | None,
+    extensions: Iterable[timedelta | None],
+    from_sheets: Iterable[datetime | None],
+) -> datetime | None:
+    """The latest that a student, or anyone in a group, was given. Without any, the class's."""
+    extended = [due + length for length in extensions if due and length]
+    return max([*extended, *filter(None, from_sheets)], default=due)
 
 
 def apply_extensions(db: sqlite3.Connection) -> None:

@@ -1,122 +1,117 @@
 """Where each student stands now. Feedback, report and export all read this, and nothing else."""
 
 import sqlite3
-from dataclasses import dataclass, field, replace
-from enum import StrEnum
-from functools import cached_property
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
+from datetime import timedelta
 from pathlib import Path
 
-from grader.course.assignment import Assignment, Exercise, Notebook, cell_path
+from grader.course.assignment import Assignment, cell_path
 from grader.course.settings import Course
-from grader.gradebook.deadlines import LatePolicy
+from grader.gradebook import doubts
+from grader.gradebook.deadlines import own_deadline, waiting_extensions
+from grader.gradebook.dropped import counted
+from grader.gradebook.lateness import DAY, LatePolicy
 from grader.gradebook.marks import Mark, read_comments, read_marks
-from grader.gradebook.people import class_list
+from grader.gradebook.owners import owners
+from grader.gradebook.people import Enrolment
+from grader.gradebook.student_record import Status, StudentRecord
 from grader.gradebook.submissions import StoredSubmission, find_submission, staleness
 from grader.grading.results import SubmissionResult
 from grader.grading.version import version
-from grader.intake.folder import Receipt, receipt, submitted
+from grader.intake.folder import receipt
 
-
-class Status(StrEnum):
-    GRADED = "graded"
-    NOT_YET_MARKED = "not yet marked"
-    NEEDS_ATTENTION = "needs attention"
-    NOT_SUBMITTED = "not submitted"
+OPEN_MARK = Mark(None, None, None, True)
 
 
 @dataclass(frozen=True)
-class StudentRecord:
-    """One student on one assignment. The dictionaries are keyed by `cell_path`."""
+class _Rules:
+    """What is the same for the whole class."""
 
-    student: str
-    name: str
-    status: Status
-    reasons: list[str] = field(default_factory=list)  # why it needs attention
-    notes: list[str] = field(default_factory=list)  # what else the tutor should know
-    result: SubmissionResult | None = None  # None until the submission is graded
-    submission: StoredSubmission | None = None
-    marks: dict[str, Mark] = field(default_factory=dict)
-    comments: dict[str, str] = field(default_factory=dict)
-    days_late: int = 0
-    share_lost: float = 0.0
-
-    @cached_property
-    def scores(self) -> dict[str, float | None]:
-        """None where the mark is open."""
-        return {key: mark.score for key, mark in self.marks.items()}
-
-    @property
-    def earned(self) -> float:
-        """The marks given so far, before any late penalty."""
-        return sum(score or 0.0 for score in self.scores.values())
-
-    @property
-    def penalties(self) -> dict[str, float]:
-        """What lateness costs in each notebook."""
-        earned: dict[str, float] = {}
-        for key, score in self.scores.items():
-            notebook = key.partition("/")[0]
-            earned[notebook] = earned.get(notebook, 0.0) + (score or 0.0)
-        return {notebook: points * self.share_lost for notebook, points in earned.items()}
-
-    @property
-    def penalty(self) -> float:
-        return round(sum(self.penalties.values()), 2)
-
-    @property
-    def total(self) -> float | None:
-        """The final mark, if there is one yet."""
-        return round(self.earned - self.penalty, 2) if self.status is Status.GRADED else None
-
-    def score(self, notebook: Notebook, exercise: Exercise) -> float | None:
-        parts = [self.scores.get(cell_path(notebook.name, c.key)) for c in exercise.graded_cells]
-        return None if None in parts else sum(part or 0.0 for part in parts)
+    version: str  # of today's tests
+    points: dict[str, float]  # of each cell that counts
+    written: set[str]  # the cells that a tutor marks
+    policy: LatePolicy
+    waiting_extensions: dict[str, timedelta]
 
 
 def class_records(
-    course: Course, assignment: Assignment, db: sqlite3.Connection
+    course: Course,
+    assignment: Assignment,
+    db: sqlite3.Connection,
+    only: Collection[str] | None = None,
 ) -> list[StudentRecord]:
-    """Everyone who is enrolled or handed in, by id. Late penalties are worked out afresh."""
-    names, folders = class_list(db, assignment.name), submitted(course, assignment.name)
-    policy, current = LatePolicy.of(course), version(course, assignment)
-    records = []
-    for student in sorted(names.keys() | folders.keys()):
-        record = StudentRecord(student, names.get(student, ""), Status.NOT_SUBMITTED)
-        stored, folder = find_submission(db, assignment.name, student), folders.get(student)
-        if stored and stored.result:
-            stale = staleness(stored, folder, current).value if folder else ""
-            record = _with_marks(record, db, assignment, stored, stale)
-            record = _with_lateness(record, stored, folder, policy)
+    """Everyone who is enrolled or handed in, or `only` these, by id. Penalties are made afresh.
+
+    A group has one record, and its members have none. Withdrawn students are left out.
+    """
+    rules, records = _rules(course, assignment, db), []
+    for owner in owners(course, assignment.name, db, only):
+        record = StudentRecord(owner.id, owner.name, Status.NOT_SUBMITTED, members=owner.members)
+        stored, folder = find_submission(db, assignment.name, owner.id), owner.folder
+        if folder and stored and stored.result:
+            record = _with_marks(record, db, stored, folder, rules)
+            record = _with_lateness(record, stored, folder, owner.enrolments, rules)
         elif folder:
             record = replace(record, status=Status.NOT_YET_MARKED, notes=["run `course grade`"])
+        elif stored:
+            record = replace(record, notes=["the folder is gone; its marks count if it comes back"])
         records.append(record)
     return records
+
+
+def each_student(records: Iterable[StudentRecord]) -> list[StudentRecord]:
+    """With a group's record given to each of its members instead."""
+    found = []
+    for record in records:
+        notes = [f"in {record.name}", *record.notes]
+        shared = [
+            replace(record, student=student, name=name, notes=notes, members={})
+            for student, name in record.members.items()
+        ]
+        found += shared or [record]
+    return sorted(found, key=lambda record: record.student)
+
+
+def _rules(course: Course, assignment: Assignment, db: sqlite3.Connection) -> _Rules:
+    cells = [
+        (cell_path(book.name, cell.key), cell.points, exercise.written)
+        for book, exercise in counted(db, assignment).exercises
+        for cell in exercise.graded_cells
+    ]
+    return _Rules(
+        version=version(course, assignment),
+        points={path: points for path, points, _ in cells},
+        written={path for path, _, is_written in cells if is_written},
+        policy=LatePolicy.of(course),
+        waiting_extensions=waiting_extensions(db, assignment.name),
+    )
 
 
 def _with_marks(
     record: StudentRecord,
     db: sqlite3.Connection,
-    assignment: Assignment,
     stored: StoredSubmission,
-    stale: str | None,
+    folder: Path,
+    rules: _Rules,
 ) -> StudentRecord:
-    result, marks = SubmissionResult.from_json(stored.result), read_marks(db, stored.id)
-    written = {cell_path(book.name, one.key) for book, one in assignment.exercises if one.written}
-    waiting = {key for key, mark in marks.items() if mark.score is None}
-    reasons = [stale] if stale else []
-    if waiting - (written & result.answers.keys()):
-        reasons += result.problems
-    reasons += [
-        f"{key} changed after you marked it: look again in formgrader"
-        for key, earlier in stored.changed.items()
-        if marks[key].needs_tutor and marks[key].manual == earlier
+    result, given = SubmissionResult.from_json(stored.result), read_marks(db, stored.id)
+    marks = {key: given.get(key, OPEN_MARK) for key in rules.points}
+    waiting = [key for key, mark in marks.items() if mark.score is None]
+    stale = staleness(stored, folder, rules.version).value
+    reasons = [
+        *([stale] if stale else []),
+        *doubts.causes_of_open_marks(waiting, result, rules.written),
+        *doubts.changed_since_marking(stored, marks),
+        *doubts.marks_out_of_range(marks, rules.points),
     ]
     progress = Status.NOT_YET_MARKED if waiting else Status.GRADED
+    extra = sum(mark.extra_credit or 0.0 for mark in marks.values())
     return replace(
         record,
         status=Status.NEEDS_ATTENTION if reasons else progress,
         reasons=reasons,
-        notes=result.notes,
+        notes=result.notes + [f"has {extra:g} of extra credit"] * bool(extra),
         result=result,
         submission=stored,
         marks=marks,
@@ -125,13 +120,35 @@ def _with_marks(
 
 
 def _with_lateness(
-    record: StudentRecord, stored: StoredSubmission, folder: Path | None, policy: LatePolicy
+    record: StudentRecord,
+    stored: StoredSubmission,
+    folder: Path,
+    enrolled: Mapping[str, Enrolment],
+    rules: _Rules,
 ) -> StudentRecord:
-    from_lms = receipt(folder) if folder else Receipt()
-    notes = [*from_lms.notes, *record.notes]
-    if days := policy.days_late(stored):
-        notes.append(f"{days} day{'s' * (days > 1)} late")
+    policy, from_lms = rules.policy, receipt(folder)
+    extensions = [stored.extension, *(rules.waiting_extensions.get(one) for one in enrolled)]
+    deadline = own_deadline(stored.due, extensions, [one.deadline for one in enrolled.values()])
+    notes, late = [*from_lms.notes, *record.notes], timedelta(0)
+    if stored.handed_in and deadline:
+        late = stored.handed_in - deadline
+    elif from_lms.flagged_late and policy.flag_days and deadline == stored.due:
+        late = policy.flag_days * DAY
     elif from_lms.flagged_late and not stored.handed_in:
         notes.append("the LMS flags it LATE but gives no time, so no penalty was applied")
-    notes = list(dict.fromkeys(notes))
-    return replace(record, notes=notes, days_late=days, share_lost=policy.share_lost(days))
+    if days := policy.days(late):
+        notes.append(f"{days} day{'s' * (days > 1)} late")
+    if any(one.is_draft for one in enrolled.values()):
+        notes.append("the LMS has it as a draft, never submitted")
+    reasons = record.reasons + doubts.from_an_earlier_term(enrolled[record.student], stored)
+    if policy.costs_marks and deadline:
+        reasons += doubts.unread_times(enrolled.values(), stored, is_late=days > 0)
+    return replace(
+        record,
+        status=Status.NEEDS_ATTENTION if reasons else record.status,
+        reasons=reasons,
+        notes=list(dict.fromkeys(notes)),
+        days_late=days,
+        shares_lost=policy.shares_lost(record.student, record.earned_by_notebook, late),
+        deadline=deadline,
+    )

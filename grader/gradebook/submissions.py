@@ -4,12 +4,12 @@ import json
 import sqlite3
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime, timedelta, tzinfo
 from enum import Enum
 from pathlib import Path
 from uuid import uuid4
 
-from grader.gradebook.times import EPOCH, from_column, to_column
+from grader.gradebook.times import EPOCH, from_column, recorded_zone, to_column
 from grader.gradebook.transaction import transaction
 from grader.intake.folder import TIMESTAMP, FolderState, content_hash, signature, timestamp
 
@@ -22,6 +22,7 @@ class StoredSubmission:
     handed_in: datetime | None
     due: datetime | None
     extension: timedelta
+    zone: tzinfo  # of a time in its folder that names none
     version: str  # of the tests
     content: str  # hash of the files
     signature: str  # their sizes and times
@@ -56,6 +57,7 @@ def find_submission(
             handed_in=from_column(row["timestamp"]),
             due=from_column(row["duedate"]),
             extension=(from_column(row["extension"]) or EPOCH) - EPOCH,
+            zone=recorded_zone(db),
             version=row["version"] or "",
             content=row["content"] or "",
             signature=row["signature"] or "",
@@ -71,21 +73,21 @@ def staleness(stored: StoredSubmission, folder: Path, version: str) -> Staleness
     """`version` is that of today's tests."""
     if stored.version != version:
         return Staleness.TESTS_CHANGED
-    if stored.signature == signature(folder):
-        return Staleness.NOTHING
-    if stored.content != content_hash(folder):
+    is_touched = stored.signature != signature(folder)
+    if is_touched and stored.content != content_hash(folder):
         return Staleness.FILES_CHANGED
     try:
-        retimed = timestamp(folder) != stored.handed_in
+        if timestamp(folder, stored.zone) != stored.handed_in:
+            return Staleness.TIME_CHANGED
     except (ValueError, OverflowError):
         return Staleness.TIME_UNREADABLE
-    return Staleness.TIME_CHANGED if retimed else Staleness.FILES_TOUCHED
+    return Staleness.FILES_TOUCHED if is_touched else Staleness.NOTHING
 
 
 def record_time(db: sqlite3.Connection, submission: str, state: FolderState) -> None:
     """Record what can change without a new run: when the work was handed in."""
     with transaction(db), suppress(ValueError, OverflowError):  # `staleness` reports a bad time
-        moment = to_column(timestamp(state.folder))
+        moment = to_column(timestamp(state.folder, recorded_zone(db)))
         db.execute(
             "UPDATE submitted_assignment SET timestamp = ? WHERE id = ?", [moment, submission]
         )
@@ -119,14 +121,14 @@ def add_submission(db: sqlite3.Connection, assignment: str, student: str) -> Non
         names,
     )
     cells = """FROM submitted_notebook AS book JOIN base_cell AS cell USING (notebook_id)
-        WHERE book.assignment_id = :id AND cell.type"""
+        WHERE book.assignment_id = :id AND cell.type IN"""
     db.execute(
         f"""INSERT INTO grade (id, notebook_id, cell_id, needs_manual_grade)
-        SELECT lower(hex(randomblob(16))), book.id, cell.id, 1 {cells} = 'GradeCell'""",
+        SELECT lower(hex(randomblob(16))), book.id, cell.id, 1 {cells} ('GradeCell', 'TaskCell')""",
         names,
     )
     db.execute(
         f"""INSERT INTO comment (id, notebook_id, cell_id)
-        SELECT lower(hex(randomblob(16))), book.id, cell.id {cells} = 'SolutionCell'""",
+        SELECT lower(hex(randomblob(16))), book.id, cell.id {cells} ('SolutionCell', 'TaskCell')""",
         names,
     )

@@ -3,19 +3,20 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import PurePosixPath
 from typing import Any
 
 from grader.course.assignment import Assignment, Notebook
-from grader.intake.archive import MAX_FILES, MAX_MB, unpack
+from grader.intake.archive import MAX_FILES, MAX_MB, is_zip, unpack
+from grader.intake.download import Entry
 from grader.intake.notebook_file import Unreadable, mapping
-from grader.intake.safe_names import file_name
+from grader.intake.safe_names import safe_paths
 from grader.intake.submission import identify, read_submission
-from grader.lms.download import Entry
-from grader.lms.layouts import WORK
 
 OTHER = "other"
 
 Files = list[tuple[str, bytes]]
+Found = dict[str, tuple[dict[str, Any], Notebook]]  # by path: the JSON, and which notebook it is
 
 
 @dataclass
@@ -43,32 +44,78 @@ def contents(entries: list[Entry]) -> tuple[Files, list[str]]:
 
 
 def arrange(given: Files, assignment: Assignment, elsewhere: Sequence[Notebook]) -> Arranged:
+    """Under other/, a file has the path by which the student's notebook would open it."""
     arranged = Arranged()
-    zips = sum(name.lower().endswith(".zip") for name, _ in given)
-    files: dict[str, bytes] = {}
-    documents: dict[str, dict[str, Any]] = {}
-    taken: set[str] = set()
-    rivals: dict[str, list[str]] = {}
-    for path, content in unpack(given, arranged.faults, mb=MAX_MB // max(zips, 1)):
-        name = file_name(path, taken)
-        taken.add(name.casefold())
-        files[name] = content
-        try:
-            documents[name], notebook = identify(content, assignment, elsewhere)
-        except Unreadable as why:
-            if name.lower().endswith(WORK) and not name.lower().endswith(".zip"):
-                arranged.faults.append(f"{path} {why}")
-        else:
-            rivals.setdefault(notebook.name, []).append(name)
-    for book, names in sorted(rivals.items()):
-        best = names[0]
-        if len(names) > 1:  # counting answers is the slow part, so it is done only to pick one
-            best = read_submission([(n, files[n]) for n in names], assignment).found[book].file
-        arranged.files[f"{book}.ipynb"] = _for_nbgrader(files.pop(best), documents[best])
-        if best != f"{book}.ipynb":
-            arranged.notes.append(f"{best} was taken to be {book}.ipynb")
-    arranged.files |= {f"{OTHER}/{name}": content for name, content in files.items()}
+    unpacked = list(unpack(given, arranged.faults))
+    files = dict(zip(safe_paths(p for p, _ in unpacked), (c for _, c in unpacked), strict=True))
+    originals = dict(zip(files, (path for path, _ in unpacked), strict=True))
+    found = _find_notebooks(files, assignment, elsewhere, arranged.faults)
+    chosen = _choose(found, files, assignment)
+    for book, path in chosen.items():
+        arranged.files[f"{book}.ipynb"] = readable = _for_nbgrader(files[path], found[path][0])
+        if readable != files[path]:
+            arranged.files[f"{OTHER}/.{book}.ipynb.as-handed-in"] = files[path]
+        if PurePosixPath(path).name != f"{book}.ipynb":
+            arranged.notes.append(f"{path} was taken to be {book}.ipynb")
+    rest = [(originals[path], data) for path, data in files.items() if path not in chosen.values()]
+    rest = _with_plain_zips_whole(given, rest, [originals[path] for path in found])
+    arranged.files |= _side_files(rest, [originals[path] for path in chosen.values()])
     return arranged
+
+
+def _find_notebooks(
+    files: dict[str, bytes],
+    assignment: Assignment,
+    elsewhere: Sequence[Notebook],
+    faults: list[str],
+) -> Found:
+    found = {}
+    for path, content in files.items():
+        try:
+            found[path] = identify(content, assignment, elsewhere)
+        except Unreadable as why:
+            if path.lower().endswith((".ipynb", ".ipynb.json")):
+                faults.append(f"{path} {why}")
+    return found
+
+
+def _choose(found: Found, files: dict[str, bytes], assignment: Assignment) -> dict[str, str]:
+    """The path of the best file for each notebook."""
+    rivals: dict[str, list[str]] = {}
+    for path, (_, notebook) in found.items():
+        rivals.setdefault(notebook.name, []).append(path)
+    chosen = {}
+    for book, paths in sorted(rivals.items()):
+        chosen[book] = paths[0]
+        if len(paths) > 1:  # counting answers is the slow part, so it is done only to pick one
+            candidates = [(path, files[path]) for path in paths]
+            chosen[book] = read_submission(candidates, assignment).found[book].file
+    return chosen
+
+
+def _with_plain_zips_whole(given: Files, rest: Files, notebooks: list[str]) -> Files:
+    """A zip without a notebook in it is a side file like any other, such as data."""
+    zips = {f"{name[:-4]}/": (name, content) for name, content in given if is_zip(name)}
+    plain = tuple(inside for inside in zips if not any(p.startswith(inside) for p in notebooks))
+    loose = {name for name, _ in given if not is_zip(name)}
+    whole = {zips[inside][0]: zips[inside][1] for inside in plain}
+    kept = [(p, c) for p, c in rest if p in loose or not (p.startswith(plain) or p in whole)]
+    return [*kept, *whole.items()]
+
+
+def _side_files(rest: Files, notebooks: list[str]) -> dict[str, bytes]:
+    """What lay beside a notebook comes first, so that it keeps its name."""
+    homes = sorted({path[: path.rfind("/") + 1] for path in notebooks}, key=len, reverse=True)
+    beside, elsewhere = [], []
+    for path, content in rest:
+        home = next((home for home in homes if path.startswith(home)), None)
+        if home is None:
+            elsewhere.append((path, content))
+        else:
+            beside.append((path.removeprefix(home), content))
+    files = beside + elsewhere
+    paths = safe_paths(path for path, _ in files)
+    return {f"{OTHER}/{path}": content for path, (_, content) in zip(paths, files, strict=True)}
 
 
 def _for_nbgrader(content: bytes, document: dict[str, Any]) -> bytes:

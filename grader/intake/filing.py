@@ -1,11 +1,7 @@
 """Put an attempt into submitted/, unless later work is there. What gives way goes to replaced/."""
 
-import json
-import shutil
 from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import asdict, dataclass, field, replace
-from datetime import UTC, datetime
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from pathlib import Path
 
@@ -13,12 +9,12 @@ from grader import files
 from grader.course.assignment import Assignment, Notebook
 from grader.course.settings import Course
 from grader.hashes import hash_bytes
+from grader.intake import versions
 from grader.intake.arrange import OTHER, Arranged, Files, arrange, contents
-from grader.intake.folder import RECEIPT, TIMESTAMP, Receipt, receipt, timestamp
-from grader.lms.layouts import Attempt
+from grader.intake.download import Attempt
+from grader.intake.folder import RECEIPT, TIMESTAMP, Receipt, receipt, work_files
+from grader.intake.origin import ORIGIN, Origin, stamp
 
-# Grading passes over names that start with a dot.
-ORIGIN = ".origin.json"
 COVER = f"{OTHER}/.blackboard-receipt.txt"
 
 
@@ -39,139 +35,139 @@ class Filed:
 
 
 @dataclass(frozen=True)
-class Origin:
-    """What a folder was collected from. A tutor's later corrections to its files leave this be."""
+class Destination:
+    """Where one student's or group's work goes, and what is known about it."""
 
-    content: str = ""
-    system: str = ""
-    rank: list[int] = field(default_factory=list)
-    time: str = ""  # as in timestamp.txt, which sorts by age
-
-    @classmethod
-    def of(cls, folder: Path) -> "Origin":
-        with suppress(OSError, ValueError, TypeError):
-            return cls(**json.loads((folder / ORIGIN).read_bytes()))
-        with suppress(ValueError, OverflowError):  # the folder was put there by hand
-            return cls(time=_stamp(timestamp(folder)))
-        return cls()
-
-    def is_before(self, held: "Origin") -> bool | None:
-        """None if nothing tells."""
-        if self.time and held.time and self.time != held.time:
-            return self.time < held.time
-        if self.system == held.system and self.rank and self.rank != held.rank:
-            return self.rank < held.rank
-        return None
-
-
-@dataclass(frozen=True)
-class Cabinet:
     course: Course
     assignment: Assignment
-    elsewhere: Sequence[Notebook]
+    elsewhere: Sequence[Notebook]  # the other assignments' notebooks, to name a mix-up
     system: str
+    student: str
+    members: Sequence[str] = ()
 
-    def file(self, student: str, attempts: Sequence[Attempt]) -> Filed:
-        """One student's attempts, oldest first. Says what became of the last."""
-        is_new = not self._folder(student).exists()
-        for attempt in attempts:
-            filed = self._file(student, attempt, last=attempt is attempts[-1])
-        return replace(filed, change=Change.NEW) if is_new else filed
-
-    def _file(self, student: str, attempt: Attempt, last: bool) -> Filed:
-        folder = self._folder(student)
-        given, unread = contents(attempt.files)
-        time = attempt.time and attempt.time.replace(tzinfo=self.course.timezone).astimezone(UTC)
-        # Blackboard's receipt changes once the attempt has a grade, so its time stands for it.
-        content = _fingerprint(given, attempt.rank if self.system == "Blackboard" else ())
-        origin = Origin(content, self.system, list(attempt.rank), _stamp(time))
-        held = Origin.of(folder) if folder.exists() else None
-        if held and held.content == content:
-            return Filed(_retime(folder, held, origin.time, attempt.late), faults=unread)
-        seen = [one for one in self._versions(student) if Origin.of(one).content == content]
-        before = origin.is_before(held) if held else False
-        older = bool(seen) if before is None else before
-        if held and seen and (older or not last):
-            return Filed(Change.OLDER, seen[0])
-        work = arrange(given, self.assignment, self.elsewhere)
-        work.notes += unread
-        work.faults = unread or work.faults
-        if attempt.cover:
-            work.files[COVER] = contents([attempt.cover])[0][0][1]
-        if unread:  # a sound download of the same attempt has to be able to take its place
-            origin = replace(origin, rank=[])
-        aside = self._next_version(student) if held else None
-        if aside and not older:
-            self._carry_over(work, folder, aside)
-        staged = self._stage(folder, work, origin, attempt.late)
-        if aside:
-            aside.parent.mkdir(parents=True, exist_ok=True)
-            shutil.move(staged if older else folder, aside)
-        if older:
-            return Filed(Change.OLDER, aside)
-        staged.rename(folder)
-        if not work.faults and all("/" in name for name in work.files):
-            work.faults.append("none of the files is one of this assignment's notebooks")
-        return Filed(Change.REPLACED if held else Change.NEW, aside, work.notes, work.faults)
-
-    def _carry_over(self, work: Arranged, folder: Path, aside: Path) -> None:
-        """Students resubmit only what they changed. A broken file is left to need attention."""
-        names = [book.path.name for book in self.assignment.notebooks]
-        lacking = [name for name in names if name not in work.files and (folder / name).is_file()]
-        if work.faults or not any(name in work.files for name in names):
-            where = aside.relative_to(self.course.root).as_posix()
-            work.notes += [f"an earlier attempt's {name} is in {where}" for name in lacking]
-            return
-        for name in (name for name in lacking if not (folder / name).is_symlink()):
-            work.files[name] = (folder / name).read_bytes()
-            work.notes.append(f"{name} is kept from an earlier attempt, as the latest lacks it")
-
-    def _stage(self, folder: Path, work: Arranged, origin: Origin, late: bool) -> Path:
-        """Written aside, so that an interruption leaves no half of a submission to be graded."""
-        staged = folder.with_name(f".{folder.name}.partial")
-        shutil.rmtree(staged, ignore_errors=True)
-        staged.mkdir(parents=True)
-        if any("/" in name for name in work.files):
-            (staged / OTHER).mkdir()
-        facts = {ORIGIN: json.dumps(asdict(origin)), RECEIPT: Receipt(late, work.notes).to_json()}
-        facts |= {TIMESTAMP: origin.time} if origin.time else {}
-        for name, content in (work.files | {k: text.encode() for k, text in facts.items()}).items():
-            (staged / name).write_bytes(content)
-        return staged
-
-    def _folder(self, student: str) -> Path:
-        return self.course.folder("submitted") / student / self.assignment.name
-
-    def _shelf(self, student: str) -> Path:
-        return self.course.root / "replaced" / student / self.assignment.name
-
-    def _versions(self, student: str) -> list[Path]:
-        return sorted(path for path in self._shelf(student).glob("*") if path.name.isdecimal())
-
-    def _next_version(self, student: str) -> Path:
-        highest = max((int(path.name) for path in self._versions(student)), default=0)
-        return self._shelf(student) / str(highest + 1)
+    @property
+    def folder(self) -> Path:
+        return self.course.folder("submitted") / self.student / self.assignment.name
 
 
-def _retime(folder: Path, held: Origin, time: str, late: bool) -> Change:
+def file_attempts(to: Destination, attempts: Sequence[Attempt]) -> Filed:
+    """File attempts, oldest first. Says what became of the last."""
+    is_new = not to.folder.exists()
+    for attempt in attempts:
+        filed = _file_attempt(to, attempt, attempts)
+    return replace(filed, change=Change.NEW) if is_new else filed
+
+
+def _file_attempt(to: Destination, attempt: Attempt, download: Sequence[Attempt]) -> Filed:
+    given, unread = contents(attempt.files)
+    origin = _origin(to, attempt, given)
+    held = Origin.of(to.folder, to.course.timezone) if to.folder.exists() else None
+    if held and held.content == origin.content:
+        return Filed(_update_facts(to.folder, held, origin, attempt.late), faults=unread)
+
+    kept = _earlier_copy(to, origin) if held else None
+    is_older = held is not None and _is_older(origin, held, seen_before=kept is not None)
+    if kept and (is_older or attempt is not download[-1]):
+        return Filed(Change.OLDER, kept)
+
+    work = _arranged(to, attempt, given, unread)
+    if unread:  # a sound download of the same attempt has to be able to take its place
+        origin = replace(origin, rank=[])
+    aside = versions.next_version(to.course, to.folder) if held else None
+    if is_older:
+        versions.put_aside(to.course, to.folder, _folder_contents(work, origin, attempt.late))
+        return Filed(Change.OLDER, aside)
+
+    is_last_terms = held and attempt is download[0] and held.is_a_term_before(origin)
+    if aside and not is_last_terms:
+        _carry_over(to, work, aside)
+    versions.put_in_place(to.course, to.folder, _folder_contents(work, origin, attempt.late))
+    return Filed(Change.REPLACED if held else Change.NEW, aside, work.notes, work.faults)
+
+
+def _origin(to: Destination, attempt: Attempt, given: Files) -> Origin:
+    parts = [ascii(attempt.version).encode()]
+    for name, content in given:
+        parts += [ascii((name, len(content))).encode(), content]
+    time = attempt.time and attempt.time.replace(tzinfo=attempt.time.tzinfo or to.course.timezone)
+    day = max((entry.date[:3] for entry in attempt.files), default=())
+    return Origin(
+        content=hash_bytes(parts),
+        system=to.system,
+        rank=list(attempt.rank),
+        time=stamp(time),
+        dated="-".join(f"{number:02}" for number in day),
+        lms_names=sorted(attempt.lms_names),
+        members=sorted(to.members),
+    )
+
+
+def _earlier_copy(to: Destination, origin: Origin) -> Path | None:
+    earlier = versions.earlier_versions(to.course, to.folder)
+    return next((one for one in earlier if Origin.of(one).content == origin.content), None)
+
+
+def _is_older(origin: Origin, held: Origin, seen_before: bool) -> bool:
+    """Without times or ranks, a version that has given way once is the older."""
+    is_before = origin.is_before(held)
+    return seen_before if is_before is None else is_before
+
+
+def _arranged(to: Destination, attempt: Attempt, given: Files, unread: list[str]) -> Arranged:
+    work = arrange(given, to.assignment, to.elsewhere)
+    work.notes += unread
+    work.faults = unread or work.faults
+    if not work.faults and all("/" in name for name in work.files):
+        work.faults.append("none of the files is one of this assignment's notebooks")
+    if attempt.cover:
+        work.files[COVER] = contents([attempt.cover])[0][0][1]
+    return work
+
+
+def _carry_over(to: Destination, work: Arranged, aside: Path) -> None:
+    """Students resubmit only what they changed. A broken file is left to need attention."""
+    earlier = work_files(to.folder)
+    notebooks = (book.path.name for book in to.assignment.notebooks)
+    lacking = [name for name in notebooks if name in earlier and name not in work.files]
+    if work.faults:
+        where = aside.relative_to(to.course.root).as_posix()
+        work.notes += [f"an earlier attempt's {name} is in {where}" for name in lacking]
+    elif lacking:
+        needed = lacking + _side_files_lacking(earlier, work)
+        work.files |= {name: earlier[name].read_bytes() for name in needed}
+        why = "is kept from an earlier attempt, as the latest lacks it"
+        work.notes += [f"{name} {why}" for name in lacking]
+
+
+def _side_files_lacking(earlier: dict[str, Path], work: Arranged) -> list[str]:
+    """A notebook that is carried over may need its data and modules."""
+    taken = {name.casefold() for name in work.files}
+    folders = {folder for name in taken for folder in Path(name).parents}
+    return [
+        name
+        for name in earlier
+        if name.startswith(f"{OTHER}/") and not name.lower().endswith(".ipynb")
+        if (path := Path(name.casefold())) not in folders
+        if taken.isdisjoint(one.as_posix() for one in [path, *path.parents])
+    ]
+
+
+def _folder_contents(work: Arranged, origin: Origin, late: bool) -> dict[str, bytes]:
+    facts = {ORIGIN: origin.to_json(), RECEIPT: Receipt(late, work.notes).to_json()}
+    facts |= {TIMESTAMP: origin.time} if origin.time else {}
+    return work.files | {name: text.encode() for name, text in facts.items()}
+
+
+def _update_facts(folder: Path, held: Origin, origin: Origin, late: bool) -> Change:
     """The same files can come with more: a roster's time, or a LATE flag that was lifted."""
     change = Change.UNCHANGED
-    if time and time != held.time:
-        files.write(folder / TIMESTAMP, time)
-        files.write(folder / ORIGIN, json.dumps(asdict(replace(held, time=time))))
+    if origin.time and origin.time != held.time:
+        files.write(folder / TIMESTAMP, origin.time)
         change = Change.RETIMED
     if (before := receipt(folder)).flagged_late != late:
         files.write(folder / RECEIPT, replace(before, flagged_late=late).to_json())
         change = Change.RETIMED
+    latest = origin if origin.rank >= held.rank else held
+    time = origin.time or held.time
+    files.write(folder / ORIGIN, replace(latest, time=time, members=origin.members).to_json())
     return change
-
-
-def _fingerprint(given: Files, rank: tuple[int, ...]) -> str:
-    parts = [ascii(rank).encode()]
-    for name, content in given:
-        parts += [ascii((name, len(content))).encode(), content]
-    return hash_bytes(parts)
-
-
-def _stamp(utc: datetime | None) -> str:
-    return f"{utc:%Y-%m-%d %H:%M:%S.%f} UTC" if utc else ""

@@ -4,9 +4,10 @@ import hashlib
 import json
 import os
 from dataclasses import asdict, dataclass, field
-from datetime import datetime
+from datetime import datetime, tzinfo
 from pathlib import Path
 
+from grader.course.dates import START_OF_DAY, as_utc, read_time
 from grader.course.settings import Course
 from grader.hashes import hash_bytes, hash_values
 
@@ -39,10 +40,10 @@ class FolderState:
         return cls(folder.parent.name, folder, signature(folder), content_hash(folder))
 
 
-def submitted(course: Course, assignment: str) -> dict[str, Path]:
-    """Each student's folder, by their id."""
+def submitted(course: Course, assignment: str, only: str | None = None) -> dict[str, Path]:
+    """Each student's folder, or `only` one's, by their id."""
     root = course.folder("submitted")
-    students = sorted(os.listdir(root)) if root.is_dir() else []
+    students = [only] if only else sorted(os.listdir(root)) if root.is_dir() else []
     folders = {name: root / name / assignment for name in students if not name.startswith(".")}
     return {student: folder for student, folder in folders.items() if folder.is_dir()}
 
@@ -80,14 +81,12 @@ def content_hash(folder: Path) -> str:
     return hash_bytes(ascii(n).encode() + of_file(path) for n, path in work_files(folder).items())
 
 
-def timestamp(folder: Path) -> datetime | None:
+def timestamp(folder: Path, zone: tzinfo) -> datetime | None:
     """When the work was handed in, in UTC. Raises ValueError if the file makes no sense."""
     path = folder / TIMESTAMP
     if not path.exists() or not (text := path.read_text(encoding="utf-8-sig").strip()):
         return None
-    from nbgrader.utils import parse_utc  # slow to import, so only where there is a time to read
-
-    return parse_utc(text)
+    return as_utc(read_time(text, zone, START_OF_DAY))
 
 
 def receipt(folder: Path) -> Receipt:

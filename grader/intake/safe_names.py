@@ -3,11 +3,14 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
 from pathlib import PurePosixPath
 
 from grader.hashes import hash_values
+from grader.intake.folder import is_clutter
 
+MAX_FOLDERS = 8  # one inside another
+MAX_NAME_BYTES = 100
 SAFE_ID = re.compile(r"[A-Za-z0-9]([A-Za-z0-9._@-]{0,78}[A-Za-z0-9_])?")
 DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)  # on Windows
 
@@ -32,16 +35,28 @@ def person_name(text: str) -> str:
     return "".join(c for c in text if c.isprintable() and c not in '<>"')[:100].strip()
 
 
-def file_name(path: str, taken: Container[str]) -> str:
-    """One visible file name, whose case-folded form is not among those taken."""
-    flat = re.sub(r"[^\w .()-]", "_", unicodedata.normalize("NFC", path)).strip(". ") or "file"
-    stem, suffix = PurePosixPath(flat).stem[-50:].lstrip(". "), PurePosixPath(flat).suffix[:10]
-    stem = f"_{stem}" if DEVICE.match(stem) or not stem else stem
-    name, copy = stem + suffix, 1
-    while name.casefold() in taken:
-        copy += 1
-        name = f"{stem}_{copy}{suffix}"
-    return name
+def safe_paths(paths: Iterable[str]) -> list[str]:
+    """A different visible, relative path for each, as near to the given one as is safe."""
+    cleaned = [
+        PurePosixPath(*map(_file_name, path.split("/")[-MAX_FOLDERS - 1 :])) for path in paths
+    ]
+    taken = {str(folder).casefold() for path in cleaned for folder in path.parents}
+    copies: Counter[str] = Counter()  # so that many like names do not each count up from 2
+    found = []
+    for path in cleaned:
+        key, name = str(path).casefold(), str(path)
+        while name.casefold() in taken:
+            copies[key] += 1
+            name = str(path.with_stem(f"{path.stem}_{copies[key] + 1}"))
+        taken.add(name.casefold())
+        found.append(name)
+    return found
+
+
+def _file_name(text: str) -> str:
+    name = re.sub(r"[^\w .()+,=@\[\]-]", "_", unicodedata.normalize("NFC", text)).strip(". ")
+    name = name.encode()[-MAX_NAME_BYTES:].decode(errors="ignore").lstrip(". ") or "file"
+    return f"_{name}" if DEVICE.match(name) or is_clutter(name) else name
 
 
 def _clean(text: str) -> str:

@@ -1,19 +1,19 @@
 """The column of a grade sheet that takes an assignment's marks, and how it writes numbers."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from grader.errors import CourseError
-from grader.lms import headers
-from grader.lms.headers import BLACKBOARD_COLUMN, CANVAS_COLUMN, squeezed
+from grader.lms.headers import squeezed, words
 from grader.lms.roster import Roster
+from grader.lms.system import MarkColumn
 
-MARKS = ("grade", "mark", "marks", "score", "points", "total")
-# Never three digits after the last separator: 1,000 could be one or a thousand.
 NUMBER = re.compile(
     r"(?P<whole>-?\d+(?:[., ]\d{3})*(?=[.,])|-?\d+)(?:(?P<point>[.,])(?P<part>\d+))?"
 )
+ONE_OR_A_THOUSAND = re.compile(r"[1-9][.,]\d{3}")
+# What may come before an assignment's name, as in "Homework 2: Three Neurons".
+LABEL = re.compile(r"^((lab|homework|hw|assignment|problem set|week) ?)?\d+ ")
 
 
 @dataclass(frozen=True)
@@ -22,98 +22,90 @@ class Column:
     title: str
     maximum: float | None
     point: str  # the decimal separator
+    key: str  # by which it is remembered
 
 
-def find_column(
-    roster: Roster, assignment: str, others: Sequence[str], asked: str | None
-) -> Column:
-    """`others` are the course's other assignments, whose columns are never taken unasked."""
-    sheet = roster.sheet
-    titles = {
-        i: cell for i, cell in enumerate(sheet.header) if cell and i not in roster.identifying
-    }
-    candidates = _candidates(sheet.header, titles)
+def find_column(roster: Roster, assignment: str, asked: str | None, remembered: str = "") -> Column:
+    """The column asked for, or the one used before, or one that can only be the assignment's."""
+    columns = _mark_columns(roster)
     if asked:
-        found = _called(titles, asked)
+        found = _called(roster, columns, asked)
     else:
-        foreign = {i for other in others for i in _about(titles, other)}
-        found = _about(candidates or titles, assignment) or _about(_own(titles), assignment)
-        found = found or (list(candidates.keys() - foreign) if len(candidates) == 1 else [])
+        found = [index for index, one in columns.items() if _key(one) == remembered]
+        found = found or [i for i, one in columns.items() if _same_name(one.name, assignment)]
+        found = found or [index for index, one in columns.items() if one.is_sure]
     if len(found) != 1:
-        shown = [titles[index] for index in found or candidates or titles]
-        if not shown:
-            raise CourseError(f"{sheet.path} has no column for marks. Add one named {assignment}.")
-        raise CourseError(
-            f"{sheet.path} has {'more than one' if found else 'no'} column for "
-            f"{asked or assignment!r}. Choose with --column from: {', '.join(map(repr, shown))}."
-        )
-    index = found[0]
-    stated = _stated_maximum(roster, index)
-    maximum = number(stated)
-    if stated and not (maximum and maximum > 0):
-        raise CourseError(
-            f"{sheet.path}: the maximum of {titles[index]!r} is {stated[:60]!r}, which is not "
-            "clearly a number above 0. Give it points in the LMS, or correct the sheet."
-        )
-    cells = [stated, *(row[i] for i in [index, *candidates] for row in sheet.body)]
-    points = (hit["point"] for hit in map(NUMBER.fullmatch, cells) if hit and hit["point"])
-    return Column(index, titles[index], maximum, next(points, ".,"[sheet.separator == ";"]))
+        raise CourseError(_no_column(roster, asked or assignment, found or list(columns), found))
+    index, column = found[0], columns[found[0]]
+    title = roster.sheet.header[index]
+    maximum = _maximum(roster, title, column)
+    return Column(index, title, maximum, _decimal_point(roster, index, columns), _key(column))
 
 
 def number(text: str) -> float | None:
     hit = NUMBER.fullmatch(text)
-    if not hit or len(hit["part"] or "") == 3:
+    if not hit or ONE_OR_A_THOUSAND.fullmatch(text):
         return None
     return float(f"{re.sub('[., ]', '', hit['whole'])}.{hit['part'] or 0}")
 
 
-def _candidates(header: list[str], titles: dict[int, str]) -> dict[int, str]:
-    if (grade := headers.moodle_grade(header)) is not None:
-        return {grade: header[grade]}
-    from_lms = {
-        index: title
-        for index, title in titles.items()
-        # Blackboard works out the totals itself, and gives their points as "up to" so many.
-        if _bare(title) != title and "up to" not in title.lower().rpartition("[")[2]
+def _mark_columns(roster: Roster) -> dict[int, MarkColumn]:
+    return {
+        index: column
+        for index, title in enumerate(roster.sheet.header)
+        if title and index not in roster.identifying
+        if (column := roster.system.mark_column(roster.sheet, index))
     }
-    return from_lms or {i: titles[i] for i in headers.named(header, MARKS) if i in titles}
 
 
-def _own(titles: dict[int, str]) -> dict[int, str]:
-    """Without the totals that Canvas adds for each group of assignments."""
-    totals = re.compile(r"(current|final) (score|points|grade)", re.IGNORECASE)
-    return {index: title for index, title in titles.items() if not totals.search(title)}
+def _key(column: MarkColumn) -> str:
+    return f"#{column.number}" if column.number else f"={squeezed(column.name)}"
 
 
-def _bare(title: str) -> str:
-    hit = BLACKBOARD_COLUMN.fullmatch(title) or CANVAS_COLUMN.fullmatch(title)
-    return hit["title"] if hit else title
+def _same_name(title: str, assignment: str) -> bool:
+    """02-three-neurons is "Lab 2: Three Neurons", but not "Three neurons quiz"."""
+    theirs, ours = (" ".join(words(text)) for text in (title, assignment))
+    if squeezed(theirs) == squeezed(ours):
+        return True
+    numbers = [[int(n) for n in re.findall(r"\d{1,9}", text)] for text in (theirs, ours)]
+    agree = numbers[0] == numbers[1] or not all(numbers)
+    return agree and LABEL.sub("", theirs) == LABEL.sub("", ours)
 
 
-def _about(titles: dict[int, str], assignment: str) -> list[int]:
-    """02-three-neurons is also known as "Homework 2: Three Neurons"."""
-    return _called(titles, assignment) or _called(titles, re.sub(r"^[\d\W_]+", "", assignment))
-
-
-def _called(titles: dict[int, str], name: str) -> list[int]:
+def _called(roster: Roster, columns: dict[int, MarkColumn], asked: str) -> list[int]:
     """The columns with just this name or, if there are none, with these words in their name."""
-    key, words = squeezed(name), _words(name)
-    exact = [i for i, title in titles.items() if key in (squeezed(title), squeezed(_bare(title)))]
-    return (exact or [i for i, title in titles.items() if words in _words(title)]) if key else []
+    titles = {index: roster.sheet.header[index] for index in columns}
+    exact = [i for i, one in columns.items() if words(asked) in (words(titles[i]), words(one.name))]
+    phrase = f" {' '.join(words(asked))} "
+    return exact or [i for i, one in columns.items() if phrase in f" {' '.join(words(one.name))} "]
 
 
-def _words(text: str) -> str:
-    return " ".join(["", *re.findall(r"[^\W_]+", text.casefold()), ""])
+def _no_column(roster: Roster, wanted: str, choices: list[int], found: list[int]) -> str:
+    path, titles = roster.sheet.path, [roster.sheet.header[index] for index in choices]
+    if not titles:
+        return f"{path} has no column for marks. Add one named {wanted}."
+    return (
+        f"{path} has {'more than one column' if found else 'no column that is surely'} for "
+        f"{wanted!r}. Choose with --column, which is remembered, from: "
+        f"{', '.join(map(repr, titles))}."
+    )
 
 
-def _stated_maximum(roster: Roster, column: int) -> str:
-    header = roster.sheet.header
-    if hit := BLACKBOARD_COLUMN.fullmatch(header[column]):
-        points = re.search(r"\d[\d.,]*", hit["points"] or "")
-        return points[0] if points else ""
-    beside = headers.named(header, ["maximum grade"])
-    if beside or column == headers.moodle_grade(header):
-        cells = (person.row[beside[0] if beside else column + 1] for person in roster.people)
-        return next(filter(None, cells), "")
-    rows = (row for row in roster.sheet.body if headers.named(row.cells, ["points possible"]))
-    return next((row[column] for row in rows), "")
+def _maximum(roster: Roster, title: str, column: MarkColumn) -> float | None:
+    if column.refusal:
+        raise CourseError(f"{roster.sheet.path}: {title!r} {column.refusal}.")
+    maximum = number(column.maximum)
+    if column.maximum and not (maximum and maximum > 0):
+        raise CourseError(
+            f"{roster.sheet.path}: the maximum of {title!r} is {column.maximum[:60]!r}, which is "
+            "not clearly a number above 0. Give it points in the LMS, or correct the sheet."
+        )
+    return maximum
+
+
+def _decimal_point(roster: Roster, index: int, columns: dict[int, MarkColumn]) -> str:
+    """As in the column's own numbers, or else in those of the other marks."""
+    order = [index, *(other for other, one in columns.items() if one.number or one.maximum)]
+    cells = (c for i in order for c in [columns[i].maximum, *(row[i] for row in roster.sheet.body)])
+    points = (hit["point"] for hit in map(NUMBER.fullmatch, cells) if hit and hit["point"])
+    return next(points, "," if roster.sheet.separator == ";" else ".")

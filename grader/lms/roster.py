@@ -3,120 +3,114 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
-from datetime import datetime
 from pathlib import Path
-
-from dateutil import parser
 
 from grader.errors import CourseError
 from grader.intake.safe_names import person_name, student_ids
 from grader.lms import headers
+from grader.lms.plain import PLAIN
+from grader.lms.recognise import system_of_sheet
 from grader.lms.sheet import Row, Sheet, read_sheet
+from grader.lms.system import RowFacts, System
 
 FOOTERS = ("total", "sum", "average", "mean")
 WHOLE_NUMBER = re.compile(r"^(\d+)[.,]00?$")  # an id that a spreadsheet took for a number
-PARTICIPANT = re.compile(r"\D*(\d+)")
-# A whole date and a time, with the year first or the month in words: 01/02/2027 is two days.
-CLEAR_TIME = re.compile(
-    r"(\d{4}-\d\d-\d\d|.*(\d+\W+[A-Za-z]{3,}|[A-Za-z]{3,}\W+\d+)\W+\d{4})\D+\d+:\d\d(:\d\d)?"
-    r"(\s?[AaPp][Mm])?"
-)
+EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.\w+")
 
 
 @dataclass(frozen=True)
 class Person:
-    given: str  # the id, as the LMS has it
+    given: str  # the id, as the sheet has it
     student: str  # the id, as a folder name
     name: str
     row: Row
+    other_ids: dict[str, str]  # that last the term, in lower case, by their squeezed heading
+    facts: RowFacts
 
 
 @dataclass(frozen=True)
 class Roster:
+    system: System
     sheet: Sheet
     people: list[Person]
     identifying: list[int]  # the columns of ids and names
     warnings: list[str]
 
-    def times(self) -> tuple[dict[str, datetime], list[str]]:
-        """When Moodle says that each student handed in, and the times that cannot be trusted."""
-        column = headers.moodle_time(self.sheet.header)
-        times, unclear = {}, []
-        for person in self.people:
-            text = "" if column is None else person.row[column]
-            if moment := _time(text):
-                times[person.student] = moment
-            elif text.strip("-"):
-                unclear.append(f"line {person.row.line}: {text}")
-        return times, unclear
-
 
 def read_roster(path: Path, known: Collection[str]) -> Roster:
     """Of several columns of ids, the one is used that holds the most of those already known."""
-    sheet = read_sheet(path, headers.likeness)
-    lowered = {student.lower() for student in known}
-    options = {column: _ids(sheet, column) for column in headers.id_columns(sheet.header)}
-
-    def overlap(column: int) -> int:
-        ids = student_ids(text for text, _ in options[column]).values()
-        return sum(student.lower() in lowered for student in ids)
-
-    column = max(options, key=overlap)
-    if not (listed := options[column]):
+    sheet = read_sheet(path, _likeness)
+    system = system_of_sheet(sheet.header) or PLAIN
+    options = system.id_columns(sheet.header)
+    column = max(options, key=lambda column: _overlap(_ids(system, sheet, column), known))
+    name_columns = [index for index in system.name_columns(sheet.header) if index != column]
+    rows = _ids(system, sheet, column)
+    if not rows:
         raise CourseError(f"{path} has no student's id under {sheet.header[column]!r}.")
-    ids, names = student_ids((text for text, _ in listed), known), _name_columns(sheet, column)
-    people = [Person(text, ids[text], _name(row, names), row) for text, row in listed]
-    first: dict[str, Person] = {}
-    for person in people:
-        if (twin := first.setdefault(person.student, person)).name != person.name:
-            lines = f"lines {twin.row.line} and {person.row.line}"
-            raise CourseError(f"{path}, {lines}: two students have the id {person.given!r}.")
-    used = {row.line for _, row in listed}
-    warnings = [
-        f"line {row.line}: {name}"
-        for row in sheet.body
-        if row.line > min(used) and row.line not in used and (name := _name(row, names))
+    ids, facts = student_ids((given for given, _ in rows), known), system.row_facts(sheet)
+    lasting = options if system.ids_last else options[1:]
+    people = [
+        Person(given, ids[given], name, row, _other_ids(sheet, row, lasting), facts(row))
+        for given, row in rows
+        if headers.squeezed(name := _name(row, name_columns)) not in system.made_up_students
     ]
-    return Roster(sheet, people, [*options, *names], warnings)
+    if not people:
+        raise CourseError(f"{path} has only {system.name}'s made-up student.")
+    _require_different_ids(path, people)
+    warnings = _names_without_id(sheet, {row.line for _, row in rows}, name_columns)
+    return Roster(system, sheet, people, [*options, *name_columns], warnings)
 
 
-def _ids(sheet: Sheet, column: int) -> list[tuple[str, Row]]:
-    nobody = ("", sheet.rows[sheet.top][column].lower(), *FOOTERS)
-    found = [
-        (WHOLE_NUMBER.sub(r"\1", row[column]), row)
+def _likeness(cells: list[str]) -> int:
+    """How much a row looks like a header."""
+    if not (system := system_of_sheet(cells)):
+        return 0
+    names = [*headers.FULL_NAMES, *headers.LAST_NAMES, *headers.FIRST_NAMES]
+    return len({*system.id_columns(cells), *headers.named(cells, names)})
+
+
+def _ids(system: System, sheet: Sheet, column: int) -> list[tuple[str, Row]]:
+    """The rows that have an id in this column."""
+    nobody = (sheet.header[column].lower(), *FOOTERS)
+    is_own = system.ids_last or column == system.id_columns(sheet.header)[0]
+    read = system.student_id if is_own else str
+    return [
+        (given, row)
         for row in sheet.body
         if row[column].lower() not in nobody
+        if (given := read(WHOLE_NUMBER.sub(r"\1", row[column])))
     ]
-    is_moodle = headers.moodle_grade(sheet.header) is not None or any(
-        text.lower().startswith("participant ") for text, _ in found
-    )
-    if is_moodle and column == headers.id_columns(sheet.header)[0]:
-        return [(hit[1], row) for text, row in found if (hit := PARTICIPANT.fullmatch(text))]
-    return found
 
 
-def _name_columns(sheet: Sheet, ids: int) -> list[int]:
-    """One column of whole names, or the last name's and the first name's."""
-    header = sheet.header
-    parts = headers.named(header, headers.LAST_NAMES)[:1]
-    parts += headers.named(header, headers.FIRST_NAMES)[:1]
-    whole = [column for column in headers.named(header, headers.FULL_NAMES) if column != ids]
-    if len(parts) == 2:
-        return parts
-    if whole or parts:
-        return (whole or parts)[:1]
-    # Translated headers: go by the places that the systems use.
-    if (grade := headers.moodle_grade(header)) is not None:
-        return [1] if grade > 1 else []
-    return [0, 1] if ids == 2 and any(map(headers.BLACKBOARD_COLUMN.fullmatch, header)) else []
+def _overlap(rows: list[tuple[str, Row]], known: Collection[str]) -> tuple[int, bool]:
+    lowered = {student.lower() for student in known}
+    ids = student_ids(given for given, _ in rows).values()
+    return sum(student.lower() in lowered for student in ids), bool(rows)
+
+
+def _other_ids(sheet: Sheet, row: Row, columns: list[int]) -> dict[str, str]:
+    found = {
+        headers.squeezed(sheet.header[index]): WHOLE_NUMBER.sub(r"\1", row[index]).lstrip("#")
+        for index in columns
+    }
+    # Its heading may be in any language.
+    found["email"] = next((cell for cell in row.headings[:8] if EMAIL.fullmatch(cell)), "")
+    return {kind: value.lower() for kind, value in found.items() if value}
 
 
 def _name(row: Row, columns: list[int]) -> str:
     return person_name(", ".join(filter(None, (row[column] for column in columns))))
 
 
-def _time(text: str) -> datetime | None:
-    try:
-        return parser.parse(" ".join(text.split())) if CLEAR_TIME.fullmatch(text) else None
-    except (ValueError, OverflowError):
-        return None
+def _require_different_ids(path: Path, people: list[Person]) -> None:
+    first: dict[str, Person] = {}
+    for person in people:
+        if (twin := first.setdefault(person.student, person)).name != person.name:
+            lines = f"lines {twin.row.line} and {person.row.line}"
+            raise CourseError(f"{path}, {lines}: two students have the id {person.given!r}.")
+
+
+def _names_without_id(sheet: Sheet, used: set[int], name_columns: list[int]) -> list[str]:
+    first = min(used)
+    rows = (row for row in sheet.body if row.line > first and row.line not in used)
+    return [f"line {row.line}: {name}" for row in rows if (name := _name(row, name_columns))]

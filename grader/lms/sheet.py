@@ -1,20 +1,27 @@
-"""A CSV file as rows of cells, which can be written back with only some cells changed."""
+"""A CSV file or a workbook as rows of cells, to be written back with only some cells changed."""
 
-import codecs
 import csv
 import io
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+import chardet
 
 from grader.errors import CourseError
+from grader.lms import headers
 
-# Left to choose from all, the detector takes a few Western accents for some other alphabet.
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252"]
+# What Excel saves, one for each script: a few names cannot tell two Latin encodings apart.
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp932", "gb18030", "cp949"]
+ENCODINGS += ["cp1251", "cp1252", "cp1253", "cp1255", "cp1256"]
+# These codecs would drop the byte-order mark, which has to be written back as it was.
+BY_MARK = {b"\xef\xbb": "utf-8", b"\xff\xfe": "utf-16-le", b"\xfe\xff": "utf-16-be"}
+WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 SEPARATORS = ",;\t|"
 TITLE_ROWS = 30  # at most, above the header
+
+Likeness = Callable[[list[str]], int]
 
 
 @dataclass(frozen=True)
@@ -23,26 +30,48 @@ class Row:
     text: str  # as it is in the file, with its line end
     cells: list[str]
 
-    def __getitem__(self, column: int) -> str:
-        return self.cells[column].strip() if column < len(self.cells) else ""
+    def __getitem__(self, column: int | None) -> str:
+        """Empty, if there is no such column."""
+        return "" if column is None or column >= len(self.cells) else self.cells[column].strip()
+
+    @property
+    def headings(self) -> list[str]:
+        return [" ".join(cell.split()) for cell in self.cells]
 
 
 @dataclass(frozen=True)
 class Sheet:
     path: Path
-    encoding: str
-    mark: str  # the byte-order mark, if there is one
-    separator: str
     rows: list[Row]
     top: int  # the header's index
+    separator: str = ","
+    encoding: str = "utf-8"
+    mark: str = "\ufeff"  # the byte-order mark, if there is one
+    tab: int | None = None  # if it is a workbook
 
-    @property
+    @cached_property
     def header(self) -> list[str]:
-        return [" ".join(cell.split()) for cell in self.rows[self.top].cells]
+        return self.rows[self.top].headings
 
-    @property
+    @cached_property
     def body(self) -> list[Row]:
         return self.rows[self.top + 1 :]
+
+    @property
+    def doubts(self) -> list[str]:
+        """Nothing in a file says which of Windows's encodings it has, so a guess is pointed out."""
+        if self.encoding.startswith("utf"):
+            return []
+        sample = next((c[:60] for row in self.body for c in row.cells if not c.isascii()), "")
+        return [
+            f"{self.path} is not UTF-8, and was read as {self.encoding}. If {sample!r}"
+            ' is misspelt, save the sheet as "CSV UTF-8" and run this again.'
+        ]
+
+    def cell(self, label: str, column: int) -> str:
+        """In the row, just below the header, that has this label."""
+        rows = (row for row in self.body[:TITLE_ROWS] if headers.named(row.cells[:8], [label]))
+        return next((row[column] for row in rows), "")
 
     def filled(self, column: int, values: Mapping[int, str]) -> bytes:
         """The file with these values, by line, in one column. Every other byte stays."""
@@ -63,34 +92,61 @@ class Sheet:
         return self.separator.join(pieces) + row.text[len(record) :]
 
 
-def read_sheet(path: Path, likeness: Callable[[list[str]], int]) -> Sheet:
-    """The header is the row, under any separator, that `likeness` rates highest above 0."""
+def read_sheet(path: Path, likeness: Likeness) -> Sheet:
+    """The header is the row, in any tab or under any separator, that `likeness` rates highest."""
     content = path.read_bytes()
-    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise CourseError(f"{path} is a workbook or a zip. Save the sheet as CSV UTF-8.")
-    match = from_bytes(content, cp_isolation=ENCODINGS, threshold=1).best()
-    if match is None:
-        raise CourseError(f"{path} is not text in a known encoding. Save it as CSV UTF-8.")
-    text, encoding = str(match), match.encoding
-    if encoding == "utf_16":  # that codec would write this computer's byte order
-        encoding += "_be" if content.startswith(codecs.BOM_UTF16_BE) else "_le"
-    lines = io.StringIO(text, newline="").readlines()
-    rating, _, top, separator = max(
-        (
-            (likeness(row.cells), len(row.cells), -index, separator)
-            for separator in SEPARATORS
-            for index, row in enumerate(_rows(path, lines[:TITLE_ROWS], separator, strict=False))
-        ),
-        key=lambda option: option[:3],
-        default=(0, 0, 0, ""),
-    )
-    if not rating:
+    read = _read_workbook if content.startswith(WORKBOOK_STARTS) else _read_text
+    sheet = read(path, content, likeness)
+    if not sheet.rows or not likeness(sheet.header):
         raise CourseError(
             f"{path} has no header with a column of students' ids. Give the LMS's own grade "
             "sheet, or name a column `id` or `username`."
         )
-    rows = _rows(path, lines, separator, strict=True)
-    return Sheet(path, encoding, "\ufeff" * match.bom, separator, rows, -top)
+    return sheet
+
+
+def as_csv(rows: Iterable[Sequence[str]]) -> str:
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
+    return text.getvalue()
+
+
+def _read_text(path: Path, content: bytes, likeness: Likeness) -> Sheet:
+    guess = chardet.detect(content, include_encodings=ENCODINGS, max_bytes=len(content) + 1)
+    encoding = BY_MARK.get(content[:2]) or (guess["encoding"] or "utf-8").lower()
+    try:
+        text = content.decode(encoding)
+    except UnicodeError as error:
+        raise CourseError(
+            f"{path} is not text in a known encoding. Save it as CSV UTF-8."
+        ) from error
+    mark = "\ufeff" * text.startswith("\ufeff")
+    lines = io.StringIO(text.removeprefix(mark), newline="").readlines()
+    starts = [_rows(path, lines[:TITLE_ROWS], separator, strict=False) for separator in SEPARATORS]
+    best, top = _find_header(starts, likeness)
+    rows = _rows(path, lines, SEPARATORS[best], strict=True)
+    return Sheet(path, rows, top, SEPARATORS[best], encoding, mark)
+
+
+def _read_workbook(path: Path, content: bytes, likeness: Likeness) -> Sheet:
+    from grader.lms.workbook import read_tabs
+
+    tabs = [
+        [Row(line, as_csv([cells]), cells) for line, cells in enumerate(rows, 1)]
+        for rows in read_tabs(path, content)
+    ]
+    best, top = _find_header(tabs, likeness)
+    return Sheet(path, tabs[best], top, tab=best)
+
+
+def _find_header(tables: list[list[Row]], likeness: Likeness) -> tuple[int, int]:
+    """Which table has the likeliest header, and in which row."""
+    ratings = {
+        (number, index): (likeness(row.headings), len(row.cells), -index)
+        for number, rows in enumerate(tables)
+        for index, row in enumerate(rows[:TITLE_ROWS])
+    }
+    return max(ratings, key=ratings.__getitem__, default=(0, 0))
 
 
 def _rows(path: Path, lines: list[str], separator: str, strict: bool) -> list[Row]:

@@ -1,15 +1,16 @@
 """Rosters and grade sheets as Excel and people save them."""
 
 import csv
-from datetime import datetime
+from datetime import UTC, datetime
 
 import pytest
 from support import lms_samples as lms
-from support.lms_samples import CLASS, FIRST, SECOND, as_csv
+from support.lms_samples import CLASS, SECOND, as_csv
 
 from grader.errors import CourseError
 from grader.lms.column import find_column
 from grader.lms.roster import read_roster
+from grader.lms.times import handed_in
 
 MARKS = ["1", "2", "3", "4", "5"]
 SAVED = {
@@ -45,7 +46,7 @@ def test_every_form_reads_alike_and_changes_only_in_the_marks(roster, rows, form
     ids = [one.username if rows is lms.blackboard_rows else one.number for one in CLASS]
     assert [person.student for person in found.people] == ids
     assert found.people[2].name in ("Müller-Peña, Zoë", "Zoë Müller-Peña")
-    column = find_column(found, SECOND, [FIRST], None)
+    column = find_column(found, SECOND, None)
     assert column.maximum == 100
     values = {person.row.line: mark for person, mark in zip(found.people, MARKS, strict=True)}
     assert found.sheet.filled(column.index, values) == SAVED[form](rows(MARKS))
@@ -73,11 +74,10 @@ def test_a_translated_worksheet(roster):
         ("7", "Jörg Weiß"),
         ("8", "Eva Alt"),
     ]
-    column = find_column(found, SECOND, [], None)
+    column = find_column(found, SECOND, None)
     assert (column.title, column.maximum, column.point) == ("Bewertung", 20, ",")
-    times, unclear = found.times()
-    assert times == {"8": datetime(2027, 3, 1, 17, 5)}
-    assert len(unclear) == 1
+    times = [handed_in(person, UTC) for person in found.people]
+    assert times == [datetime(2027, 3, 1, 17, 5, tzinfo=UTC)] * 2
 
 
 def test_ids_shown_as_numbers_and_a_row_of_totals(roster):
@@ -93,7 +93,13 @@ def test_the_id_column_is_the_one_that_names_the_students(roster):
 @pytest.mark.parametrize(
     ("titles", "asked", "chosen"),
     [
-        (["Lab (1)"], None, 0),
+        (["Quiz 1 (70)"], None, None),
+        (["Three neurons quiz (1)", "Homework 2 (2)"], None, None),
+        (["Three neurons quiz (1)", "Homework 2 (2)"], "homework 2", 1),
+        (["Quiz 2: Three neurons (1)", "Lab 3: Three neurons (2)"], None, None),
+        (["Quiz (1)", "Homework 2 - Three Neurons (2)"], None, 1),
+        (["Quiz (1)", "Current Score"], "Current Score", None),
+        (["Mark", "Total"], None, None),
         (["Three neurons, resit (1)", "three neurons (2)"], None, 1),
         (["Lab 1 (1)", "Lab 12 (2)"], "lab 1", 0),
         (["Lab (1)", "Lab (2)"], "Lab (2)", 1),
@@ -107,9 +113,9 @@ def test_the_column_is_found_or_asked_for(roster, titles, asked, chosen):
     found = roster([["Student", "ID", *titles], ["Ann", "7"]])
     if chosen is None:
         with pytest.raises(CourseError, match="--column"):
-            find_column(found, SECOND, [FIRST], asked)
+            find_column(found, SECOND, asked)
     else:
-        assert find_column(found, SECOND, [FIRST], asked).title == titles[chosen]
+        assert find_column(found, SECOND, asked).title == titles[chosen]
 
 
 @pytest.mark.parametrize(

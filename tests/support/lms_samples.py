@@ -10,7 +10,7 @@ from grader.authoring.samples import filled_in, right_answers
 from grader.course.assignment import cell_path
 from grader.course.sources import load
 from grader.gradebook.connection import open_gradebook
-from grader.gradebook.marks import set_mark
+from grader.gradebook.marks import ONE_ROW, set_mark
 from grader.gradebook.people import enrol
 from grader.gradebook.recording import record_result
 from grader.gradebook.submissions import find_submission
@@ -103,7 +103,10 @@ def moodle_rows(marks=("",) * 5, maximum="100.00", time="Monday, 1 March 2027, 5
 
 
 def blackboard_rows(marks=("",) * 5, maximum="100"):
-    titles = ["Total [Total Pts: up to 110 Score] |80", f"Lab_2 [Total Pts: {maximum} Score] |81"]
+    titles = [
+        "Total [Total Pts: up to 110 Score] |80",
+        f"Lab_2 Three neurons [Total Pts: {maximum} Score] |81",
+    ]
     return [
         ["Last Name", "First Name", "Username", "Student ID", *titles],
         *(
@@ -130,4 +133,10 @@ def give_marks(course, totals, names=None):
             result = SubmissionResult(outcomes, {question: "An answer."})
             state = FolderState.of(folder)
             record_result(db, assignment, version(course, assignment), state, result)
-            set_mark(db, find_submission(db, SECOND, student).id, question, total)
+            submission = find_submission(db, SECOND, student).id
+            set_mark(db, submission, question, None if total is None else 0)
+            with db:  # a whole total is more than one question's points
+                db.execute(
+                    f"UPDATE grade SET extra_credit = :total WHERE {ONE_ROW.format(table='grade')}",
+                    {"total": total, "submission": submission, "cell": question},
+                )

@@ -4,7 +4,7 @@ import json
 import re
 import shutil
 import zipfile
-from datetime import datetime
+from datetime import UTC, datetime
 
 import nbformat
 import pytest
@@ -17,13 +17,12 @@ from grader.course.settings import Course
 from grader.course.sources import load
 from grader.errors import CourseError
 from grader.gradebook.connection import open_gradebook
-from grader.intake import arrange
-from grader.intake.collect import collect
+from grader.intake import arrange, download
 from grader.intake.folder import receipt, submitted, timestamp, work_files
 from grader.intake.safe_names import student_ids
 from grader.intake.submission import read_submission
-from grader.lms import download
-from grader.lms.layouts import sort_out
+from grader.lms.collect import collect
+from grader.lms.recognise import sort_by_student
 
 NAME = "three_neurons.ipynb"
 ALEX = CLASS[0]
@@ -102,7 +101,7 @@ def on_disk(course):
 )
 def test_the_layout_is_known_from_the_names(ready, wrapper, paths, system, students):
     entries = [download.Entry(wrapper + path, 0, (), bytes) for path in paths]
-    layout = sort_out(entries, load(ready, SECOND), known=["s_1"])
+    layout = sort_by_student(entries, load(ready, SECOND), known=["s_1"])
     assert layout.system.startswith(system)
     assert list(layout.handins) == list(students)
 
@@ -126,13 +125,13 @@ def test_notebooks_get_their_names_and_all_else_is_kept(course):
     del got[NAME]
     assert got == {
         f"other/{NAME}": blank,
-        "other/w_w_a_b_.png": b"1",
+        "other/a_b_.png": b"1",
         "other/timestamp.txt": b"2001",
         "other/collected.json": b"[",
     }
-    assert timestamp(folder) is None
+    assert timestamp(folder, UTC) is None
     assert receipt(folder).flagged_late
-    assert receipt(folder).notes == [f"w_w_Copy of x.ipynb was taken to be {NAME}"]
+    assert receipt(folder).notes == [f"w/w/Copy of x.ipynb was taken to be {NAME}"]
 
 
 def test_a_notebook_without_metadata_is_known_and_nbgrader_can_read_it(course):
@@ -190,10 +189,10 @@ def test_the_latest_attempt_counts_and_keeps_the_notebooks_that_it_lacks(course)
     expected = {"1_naive_learning.ipynb": worse, "2_model_complexity.ipynb": two}
     assert held(course, "a_smith", FIRST) == expected
     assert "2_model_complexity.ipynb is kept from an earlier attempt" in said
-    assert timestamp(submitted(course, FIRST)["a_smith"]) == datetime(2027, 7, 1, 9, 30, 5)
+    assert timestamp(submitted(course, FIRST)["a_smith"], UTC) == datetime(2027, 7, 1, 9, 30, 5)
     earlier = course.root / "replaced" / "a_smith" / FIRST / "1"
     assert (earlier / "1_naive_learning.ipynb").read_bytes() == one
-    assert timestamp(earlier) == datetime(2027, 3, 1, 10, 30, 5)
+    assert timestamp(earlier, UTC) == datetime(2027, 3, 1, 10, 30, 5)
     before = on_disk(course)
     assert "1 unchanged" in take(course, files, FIRST)
     assert on_disk(course) == before
@@ -243,9 +242,9 @@ def test_a_roster_gives_names_times_and_who_is_missing_or_unknown(course):
     assert "line 2: 01/03/2027" in take(
         course, files, roster=lms.moodle_rows(time="01/03/2027 9:00")
     )
-    assert timestamp(folder) is None
+    assert timestamp(folder, UTC) is None
     said = take(course, files, roster=lms.moodle_rows())
-    assert timestamp(folder) == datetime(2027, 3, 1, 16, 5)
+    assert timestamp(folder, UTC) == datetime(2027, 3, 1, 16, 5)
     assert "Missing:\n  Alex Smith (102)\n  Zoë Müller-Peña (103)\n" in said
     assert "Not on the roster, but collected:\n  b onclick=x (999)" in said
     assert records_of(course, SECOND)["105"].status == "not submitted"

@@ -3,7 +3,7 @@
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
 from pathlib import Path, PureWindowsPath
@@ -23,6 +23,23 @@ class Entry:
     size: int
     date: tuple[int, ...]  # year to second, in an unknown zone: good only for telling old from new
     read: Callable[[], bytes]
+
+
+@dataclass
+class Attempt:
+    """What one student handed in at one time."""
+
+    files: list[Entry] = field(default_factory=list)  # under the names that the student gave
+    lms_names: list[str] = field(default_factory=list)  # their names in the download
+    rank: tuple[int, ...] = ()  # higher for a later attempt in the same system
+    time: datetime | None = None
+    late: bool = False
+    cover: Entry | None = None  # the LMS's receipt, with the student's comments
+    version: tuple[int, ...] = ()  # tells attempts apart, even if their files are the same
+
+    def add(self, entry: Entry, own_name: str) -> None:
+        self.files.append(replace(entry, path=own_name))
+        self.lms_names.append(entry.path)
 
 
 @contextmanager
