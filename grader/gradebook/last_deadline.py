@@ -1,26 +1,29 @@
 """When the last student may still hand an assignment in."""
 
-from contextlib import closing
 from datetime import UTC, datetime
 
+from grader.course.assignment import Assignment
 from grader.course.settings import Course
-from grader.gradebook.cells import has_table
-from grader.gradebook.connection import connect
+from grader.gradebook.connection import open_gradebook
+from grader.gradebook.deadlines import due_date
 from grader.gradebook.times import EPOCH, from_column
 
-DUE = """
-    SELECT duedate, MAX(extension) FROM assignment
-    LEFT JOIN submitted_assignment ON assignment_id = assignment.id WHERE name = ?"""
-NOT_YET_IN = "SELECT MAX(extension) FROM course_extension WHERE assignment = ?"
+FROM_THE_LMS = "SELECT MAX(deadline) FROM course_enrolment WHERE assignment = ?"
+LONGEST_EXTENSION = """
+    SELECT MAX(extension) FROM (
+        SELECT extension FROM course_extension WHERE assignment = :name
+        UNION SELECT extension FROM submitted_assignment
+        JOIN assignment ON assignment_id = assignment.id WHERE name = :name)"""
 
 
-def last_deadline(course: Course, assignment: str) -> datetime | None:
-    """The due date with the longest extension. None if the gradebook has no due date."""
+def last_deadline(course: Course, assignment: Assignment) -> datetime | None:
+    """With the longest extension, ours or the LMS's. None if the gradebook knows no deadline."""
     if not course.database.exists():
         return None
-    with closing(connect(course)) as db:
-        due, *extensions = db.execute(DUE, [assignment]).fetchone()
-        if has_table(db, "course_extension"):
-            extensions += db.execute(NOT_YET_IN, [assignment]).fetchone()
-    longest = max(from_column(one) or EPOCH for one in extensions) - EPOCH
-    return (moment + longest).replace(tzinfo=UTC) if (moment := from_column(due)) else None
+    with open_gradebook(course, assignment) as db:
+        (own,) = db.execute(FROM_THE_LMS, [assignment.name]).fetchone()
+        (longest,) = db.execute(LONGEST_EXTENSION, {"name": assignment.name}).fetchone()
+        due = due_date(db, assignment.name)
+    extended = due and due + ((from_column(longest) or EPOCH) - EPOCH)
+    last = max(filter(None, [extended, from_column(own)]), default=None)
+    return last.replace(tzinfo=UTC) if last else None

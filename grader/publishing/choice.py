@@ -59,7 +59,7 @@ def _address(repo: str) -> str:
 
 def _require_past_deadline(course: Course, assignment: str) -> None:
     """Solutions that have been pushed cannot be called back."""
-    if (last := last_deadline(course, assignment)) and last > datetime.now(UTC):
+    if (last := last_deadline(course, load(course, assignment))) and last > datetime.now(UTC):
         raise CourseError(
             f"nothing was published. With any extensions, {assignment} can be handed in until "
             f"{last.astimezone(course.timezone):%Y-%m-%d %H:%M}. Publish its solutions after that."

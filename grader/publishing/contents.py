@@ -35,6 +35,7 @@ TUTORS_TOOLS = {
     "psutil",
     "pyseccomp",
     "python-dateutil",
+    "scipy",
     "sphinx",
     "sphinx-book-theme",
 }
@@ -102,4 +103,4 @@ def _project(course: Course) -> dict[str, Any]:
 def _text(course: Course, name: str) -> str:
     if not (course.root / name).is_file():
         raise CourseError(f"the course has no {name}, and the students' repository needs it.")
-    return (course.root / name).read_text(encoding="utf-8")
+    return (course.root / name).read_text(encoding="utf-8-sig")

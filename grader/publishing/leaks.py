@@ -18,6 +18,7 @@ MARKERS = ("BEGIN SOLUTION", "BEGIN HIDDEN TESTS")
 # In characters that count. Lessons and answers share shorter passages by chance.
 TELLING = 100  # a passage that gives itself away without the rest of its answer
 SHORTEST = 16  # an answer that is shorter is sought together with the line that defines it
+PIECE = 8
 
 PICTURE = re.compile(r"[A-Za-z0-9+/]{200,}")  # as base64, which is long to search and hides nothing
 UNICODE_ESCAPE = re.compile(r"\\+u([0-9a-fA-F]{4})")
@@ -36,11 +37,32 @@ def leaks(course: Course, contents: Mapping[str, bytes], released: Iterable[str]
             for passage, what in _passages_of(course, assignment):
                 if passage not in public:
                     secrets.setdefault(passage, what)
-    found = []
-    for name, content in contents.items():
-        text = _bare(PICTURE.sub("", content.decode("utf-8", "replace")))
-        found += [f"{name} holds {what}" for passage, what in secrets.items() if passage in text]
+    texts = {
+        name: _bare(PICTURE.sub("", content.decode("utf-8", "replace")))
+        for name, content in contents.items()
+    }
+    suspects = _held_by("\n".join(texts.values()), secrets)
+    found = (
+        f"{name} holds {secrets[passage]}"
+        for name, text in texts.items()
+        for passage in suspects
+        if passage in text
+    )
     return list(dict.fromkeys(found))
+
+
+def _held_by(text: str, passages: Iterable[str]) -> list[str]:
+    """The passages that may be in a text. Seeking each one in a large data file takes too long.
+
+    With the text cut into pieces, one of a passage's first few characters begins a whole piece.
+    """
+    pieces = {text[start : start + PIECE] for start in range(0, len(text), PIECE)}
+
+    def fits(passage: str, offset: int) -> bool:
+        starts = range(offset, len(passage) - PIECE + 1, PIECE)
+        return all(passage[start : start + PIECE] in pieces for start in starts)
+
+    return [one for one in passages if any(fits(one, offset) for offset in range(PIECE))]
 
 
 def _passages_of(course: Course, assignment: str) -> Iterator[tuple[str, str]]:

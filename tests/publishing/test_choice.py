@@ -2,7 +2,6 @@
 
 import json
 import re
-from datetime import UTC
 
 import pytest
 from nbformat.v4 import new_markdown_cell
@@ -14,7 +13,6 @@ from grader.cli import parser
 from grader.course.sources import load
 from grader.errors import CourseError
 from grader.gradebook.connection import open_gradebook
-from grader.gradebook.deadlines import set_due
 from grader.hashes import hash_files
 from grader.publishing.choice import Choice
 from grader.publishing.folder import MANIFEST
@@ -91,18 +89,21 @@ def test_a_wrong_name_is_refused(options, message, small, folder):
 
 
 def test_solutions_wait_for_the_last_deadline(small, folder):
+    changes = {
+        "2999": "UPDATE assignment SET duedate = '2999-03-01 12:00:00'",
+        "2120": "UPDATE assignment SET duedate = '2020-03-01 12:00:00';"
+        "INSERT INTO course_extension VALUES ('week1', 'ill', '2070-01-01')",
+        "2500": "DELETE FROM course_extension; INSERT INTO course_enrolment"
+        " (assignment, student, deadline) VALUES ('week1', 'ill', '2500-03-01 12:00:00')",
+    }
+    for year, change in changes.items():
+        with open_gradebook(small, load(small, "week1")) as db:
+            db.executescript(change)
+        with pytest.raises(CourseError, match=f"handed in until {year}"):
+            published(small, folder, "--solutions week1")
+    assert not folder.exists()
     with open_gradebook(small, load(small, "week1")) as db:
-        set_due(db, "week1", "2999-03-01 17:00", UTC)
-        with pytest.raises(CourseError, match="handed in until 2999"):
-            published(small, folder, "--solutions week1")
-        set_due(db, "week1", "2020-03-01 17:00", UTC)
-        with db:
-            db.execute("INSERT INTO course_extension VALUES ('week1', 'ill', '2070-01-01')")
-        with pytest.raises(CourseError, match="handed in until 2120"):
-            published(small, folder, "--solutions week1")
-        assert not folder.exists()
-        with db:
-            db.execute("DELETE FROM course_extension")
+        db.executescript("DELETE FROM course_enrolment")
     assert "alphasolved" in published(small, folder, "--solutions week1")
 
 

@@ -19,6 +19,7 @@ from grader.authoring.samples import filled_in, right_answers
 from grader.course.settings import Course
 from grader.course.sources import load, select
 from grader.errors import CourseError
+from grader.publishing import update as students_update
 from grader.publishing.choice import Choice
 from grader.publishing.folder import MANIFEST, Manifest, update
 from grader.publishing.publish import publish
@@ -183,10 +184,11 @@ def test_an_interrupted_run_can_be_repeated(folder):
     assert update(folder, Manifest(REPO), {"a": b"2", "b": b"2"}) == ["b"]
 
 
-def test_a_correction_in_mid_term_keeps_every_mark(course, folder):
+def test_a_correction_in_mid_term_keeps_every_mark(course, folder, monkeypatch):
     (book,) = load(course, NAME).notebooks
     written = next(one for one in book.exercises if one.written)
     publish(course, folder, Choice(REPO))
+    before = (folder / NAME / book.path.name).read_bytes()
     earlier = {"work.ipynb": filled_in(course, book, right_answers(book))}
     hand_in(course, "early", NAME, earlier)
     run(course, "course", "grade", NAME)
@@ -203,12 +205,17 @@ def test_a_correction_in_mid_term_keeps_every_mark(course, folder):
     publish(course, folder, Choice())
     assert "a gentle switch" in (folder / NAME / book.path.name).read_text(encoding="utf-8")
     hand_in(course, "slow", NAME, earlier)
+    versions = {"old": before, "new": (folder / NAME / book.path.name).read_bytes()}
+    monkeypatch.setattr(students_update, "read", versions.get)
+    merged, notes = students_update.merge_notebook(earlier["work.ipynb"], list(versions), "new")
+    assert notes == 1
+    hand_in(course, "updated", NAME, {"work.ipynb": merged})
     hand_in(course, "fresh", NAME, {"work.ipynb": filled_in(course, book, right_answers(book))})
-    assert "Graded 3" in run(course, "course", "grade", NAME)
+    assert "Graded 4" in run(course, "course", "grade", NAME)
 
     full, everyone = sum(one.points for one in book.coded), records_of(course, NAME)
     earned = {student: record.earned for student, record in everyone.items()}
-    assert earned == {"early": full + 3.5, "slow": full, "fresh": full}
+    assert earned == {"early": full + 3.5, "slow": full, "updated": full, "fresh": full}
     assert list(everyone["early"].comments.values()) == ["Nearly."]
     assert not any(record.reasons for record in everyone.values())
 
