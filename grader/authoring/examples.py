@@ -2,9 +2,11 @@
 
 import ast
 import contextlib
+import inspect
 import io
 import json
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 from grader.course.assignment import Exercise, Notebook, Role
@@ -14,7 +16,7 @@ from grader.errors import CourseError
 from helpers.checks import exercise as shipped
 from helpers.checks.attempt import attempt
 from helpers.checks.runaway import TooSlow
-from helpers.checks.values import OTHER, same
+from helpers.checks.values import OTHER, plain, same, show
 
 LONGEST = 50_000  # characters of one result; every check begins by loading them all
 
@@ -61,6 +63,8 @@ def _describe(course: Course, notebook: Notebook, exercise: Exercise) -> shipped
             raise CourseError(f"{exercise.key}: {who} returns too much. Use smaller examples.")
         return [_rounded(one.outcome) for one in tried]
 
+    solved = lesson_names(notebook, exercise.key, exercise.answer.source)
+    working = partial(_working, known.get("working", {}), solved, arguments)
     expected = outcomes(exercise.answer.source, "the solution", may_raise=False)
     if OTHER in json.dumps(expected):
         raise CourseError(
@@ -87,11 +91,25 @@ def _describe(course: Course, notebook: Notebook, exercise: Exercise) -> shipped
         builds_on=[other.key for other in notebook.coded if other.key in exercise.builds_on],
         hints=known.get("hints", []),
         examples=[
-            shipped.Example(**example, expected=value)
+            shipped.Example(**example, expected=value, working=working(example["code"]))
             for example, value in zip(known["example"], expected, strict=True)
         ],
         mistakes=mistakes,
     )
+
+
+def _working(
+    steps: dict[str, str], names: dict[str, Any], arguments: list[str], code: str
+) -> dict[str, str]:
+    """The author's `steps` on the arguments of an example's call, if it makes just one."""
+    calls = attempt(code, {name: names[name] for name in arguments}).calls if steps else []
+    if len(calls) != 1:
+        return {}
+    given = inspect.signature(names[calls[0].name]).bind(*calls[0].args, **calls[0].kwargs)
+    given.apply_defaults()
+    return {
+        what: show(plain(eval(step, names | given.arguments)), 160) for what, step in steps.items()
+    }
 
 
 def _check_arguments(exercise: Exercise) -> list[str]:

@@ -71,15 +71,10 @@ def _in_layout(expected: list[Any], actual: list[Any], what: str) -> str:
 def _in_an_item(expected: list[Any], actual: list[Any], place: str) -> str:
     wrong = [i for i in range(len(expected)) if not same(expected[i], actual[i])]
     said = difference(expected[wrong[0]], actual[wrong[0]], f"{place}[{wrong[0]}]")
-    if place or len(expected) == 1:
+    if place or len(expected) < 3:
         return said
-    others = listing([str(index) for index in wrong[:8]]) + (", and more" if wrong[8:] else "")
     units = "rows" if _is_table(expected) else "items"
-    return (
-        f"{said} The other {units} are right."
-        if len(wrong) == 1
-        else f"{said} Wrong {units}: {others}."
-    )
+    return f"{said} Of the {len(expected)} {units}, {len(wrong)} differ{'s' * (len(wrong) == 1)}."
 
 
 def _rearranged(expected: list[Any], actual: list[Any]) -> str:

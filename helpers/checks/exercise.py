@@ -1,7 +1,7 @@
 """What a check knows about an exercise. `course build` writes it to `helpers/exercises/`."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -16,6 +16,7 @@ class Example:
     about: str = ""
     part: str = ""
     same_types: bool = False  # 1.0 will not do for 1, nor 1 for True
+    working: dict[str, str] = field(default_factory=dict)  # right values on the way, by name
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from helpers.checks.attempt import RAISED, attempt
-from helpers.checks.exercise import Example, ExerciseCheck, Mistake
+from helpers.checks.exercise import ExerciseCheck, Mistake
 from helpers.checks.values import leaves, same
 
 PERHAPS = "Several slips can give this. Here is a common one, which may not be yours: "
@@ -38,9 +38,15 @@ def advice_on(exercise: ExerciseCheck, mistake: Mistake) -> str:
     return mistake.message if is_telling(exercise, mistake) else PERHAPS + mistake.message
 
 
-def resembling(exercise: ExerciseCheck, example: Example, outcome: Any) -> Mistake | None:
-    """The one known wrong answer that gives this outcome here, if chance is unlikely to."""
-    index = exercise.examples.index(example)
-    alike = [known for known in exercise.mistakes if same(known.returns[index], outcome)]
-    numbers = {leaf for leaf in leaves(outcome) if isinstance(leaf, int | float)} - {0, 1, -1}
-    return alike[0] if len(alike) == 1 and len(numbers) > 1 else None
+def resembling(exercise: ExerciseCheck, outcomes: list[Any]) -> Mistake | None:
+    """The one known wrong answer that first fails as these outcomes do, and not by chance."""
+    wrong = [i for i, one in enumerate(exercise.examples) if not same(one.expected, outcomes[i])]
+    evidence = {}
+    for known in exercise.mistakes:
+        if wrong and same(known.returns[: wrong[0] + 1], outcomes[: wrong[0] + 1]):
+            shared = [outcomes[i] for i in wrong if same(known.returns[i], outcomes[i])]
+            evidence[known.name] = len(
+                {leaf for leaf in leaves(shared) if isinstance(leaf, int | float)} - {0, 1, -1}
+            )
+    likely = [known for known in exercise.mistakes if evidence.get(known.name, 0) > 1]
+    return likely[0] if len(likely) == 1 else None

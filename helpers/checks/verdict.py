@@ -121,6 +121,8 @@ def describe(failure: Failure) -> Verdict:
             if not line and tried.calls and tried.calls[-1].result is not None:
                 facts.append(("returned", show(plain(tried.calls[-1].result))))
                 advice = "What your function returned is not of the form that its docstring gives."
+            elif not line and isinstance(error, TypeError):
+                advice = "Keep the `def` line as the exercise gives it, with all its arguments."
     facts.append(("printed", tried.printed.strip()))
     return Verdict(State.NOT_YET_RIGHT, summary, tuple(fact for fact in facts if fact[1]), advice)
 

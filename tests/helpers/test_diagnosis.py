@@ -18,6 +18,8 @@ from helpers.checks.diagnosis.source import sources
 from helpers.checks.exercise import find
 from helpers.checks.verdict import Failure, State, assess
 
+pytestmark = pytest.mark.filterwarnings("error:The check could not")
+
 SLIPS = tomllib.loads(Path(__file__).with_name("slips.toml").read_text(encoding="utf-8"))["slip"]
 WRONG_SIGMOID = "def sigmoid(x):\n    return np.tanh(x)"
 LONG_FORWARD = RIGHT["network-forward"].replace("sigmoid(z", "np.tanh(z")
@@ -25,7 +27,7 @@ LONG_FORWARD = RIGHT["network-forward"].replace("sigmoid(z", "np.tanh(z")
 
 @pytest.fixture(autouse=True)
 def time_to_search(monkeypatch):
-    monkeypatch.setattr(cause, "SEARCH_SECONDS", 2)  # so that a slow machine finds the same
+    monkeypatch.setattr(cause, "SEARCH_SECONDS", 1)  # so that a slow machine finds the same
 
 
 @pytest.mark.parametrize("slip", SLIPS, ids=lambda slip: slip["means"])

@@ -1,26 +1,29 @@
 """The verdict on an answer, with the best account of its fault that the steps here can give."""
 
+import re
 import time
 import warnings
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from helpers.checks.attempt import ChangedArgument, NoReturn
+from helpers.checks.attempt import Attempt, ChangedArgument, NoReturn, attempt
 from helpers.checks.diagnosis import elsewhere, errors, passes, reading
 from helpers.checks.diagnosis.oddities import oddities
 from helpers.checks.diagnosis.patterns import pattern
-from helpers.checks.diagnosis.repair import repair
+from helpers.checks.diagnosis.repair import Search, repair
 from helpers.checks.diagnosis.source import Source, sources
-from helpers.checks.exercise import ExerciseCheck, Mistake, find
-from helpers.checks.mistakes import PERHAPS, is_telling, recognise, resembling
+from helpers.checks.exercise import Example, ExerciseCheck, find
+from helpers.checks.mistakes import PERHAPS, is_telling, resembling
 from helpers.checks.runaway import TooSlow
+from helpers.checks.values import kind, same
 from helpers.checks.verdict import (
     NOT_ATTEMPTED,
     RIGHT,
     Failure,
     State,
     Verdict,
+    assess,
     describe,
     first_failure,
 )
@@ -43,20 +46,31 @@ def diagnose(
     exercise: ExerciseCheck, answers: Mapping[str, Any], part: str = "", seconds: float = SECONDS
 ) -> Verdict:
     """Right exactly when `assess` says so. Otherwise it also reads and runs the student's code."""
+    started = time.thread_time()
     failure = first_failure(exercise.examples_of(part), answers, seconds)
     if failure is None:
         return RIGHT
-    deadline = time.thread_time() + SEARCH_SECONDS - min(failure.tried.seconds, SEARCH_SECONDS / 2)
-    with warnings.catch_warnings(action="ignore"):
-        code = sources(exercise, answers, failure)
-        earlier = elsewhere.failing_earlier(exercise, answers, failure, seconds)
-        if isinstance(failure.tried.error, NotImplementedError):
-            return _unfinished(code, earlier)
-        verdict = _with_values(describe(failure), code, failure, answers)
-        if earlier:
-            start = f"This calls {earlier.label}, {earlier.title}, whose check fails. Start there."
-            return replace(verdict, advice="\n".join([start, *_slips(code)]))
-        return _with_cause(verdict, exercise, answers, failure, code, deadline)
+    # An endless loop or a slow import has used up the time, but still deserves a search.
+    deadline = max(started + SEARCH_SECONDS, time.thread_time() + SEARCH_SECONDS / 2)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return _explained(Search(exercise, answers, failure, deadline), seconds)
+    except Exception as error:  # students write what nobody foresaw, and must still get a verdict
+        warnings.warn(f"The check could not look for the cause: {error!r}", stacklevel=2)
+        return assess(exercise, answers, part, seconds)
+
+
+def _explained(search: Search, seconds: float) -> Verdict:
+    exercise, answers, failure = search.exercise, search.answers, search.failure
+    code = sources(exercise, answers, failure)
+    earlier = elsewhere.failing_earlier(exercise, answers, failure, seconds)
+    if isinstance(failure.tried.error, NotImplementedError):
+        return _unfinished(code, earlier)
+    verdict = _with_values(describe(failure), code, failure, answers)
+    if earlier:
+        start = f"This calls {earlier.label}, {earlier.title}, whose check fails. Start there."
+        return replace(verdict, advice="\n".join([start, *_slips(code)]))
+    return _with_cause(verdict, code, search)
 
 
 def _unfinished(code: list[Source], earlier: ExerciseCheck | None) -> Verdict:
@@ -88,42 +102,52 @@ def _with_values(
     return replace(verdict, facts=tuple(f for f in facts.items() if f[1]), table=tuple(table))
 
 
-def _with_cause(
-    verdict: Verdict,
-    exercise: ExerciseCheck,
-    answers: Mapping[str, Any],
-    failure: Failure,
-    code: list[Source],
-    deadline: float,
-) -> Verdict:
+def _with_cause(verdict: Verdict, code: list[Source], search: Search) -> Verdict:
     """Firm evidence first. What is only likely is told when there is none."""
-    endless = isinstance(failure.tried.error, TooSlow)
-    known = None if endless else recognise(exercise, answers, RERUN_SECONDS)
+    exercise, failure = search.exercise, search.failure
+    tried = _on_every_example(search)
+    outcomes = [one.outcome for _, one in tried]
+    known = next((one for one in exercise.mistakes if same(one.returns, outcomes)), None)
     if known and is_telling(exercise, known):
-        found = _slips(code) or repair(code, exercise, answers, failure, deadline, quick=True)
-        return replace(verdict, advice="\n".join([known.message, *found]), mistake=known.name)
-    common = "" if failure.tried.error else pattern(exercise.examples, answers, failure)
-    if found := _slips(code) or repair(code, exercise, answers, failure, deadline):
+        found = _slips(code) or repair(code, search, quick=True)
+        # The message's questions guess at the cause, which is now known.
+        said = re.sub(r"(?<=\.) [^.]*\?", "", known.message) if found else known.message
+        return replace(verdict, advice="\n".join([said, *found]), mistake=known.name)
+    if found := _slips(code) or repair(code, search):
         return replace(verdict, advice="\n".join(found))
-    odd = [sentence for source in code for sentence in oddities(source)][:2]
-    likely = [errors.meaning(failure, code) or verdict.advice, *odd, common]
-    if not any(likely):
-        likely = _leads(exercise, failure, known)
-    return replace(verdict, advice="\n".join(filter(None, likely)))
+    likely = [errors.meaning(failure, code) or verdict.advice]
+    likely += [sentence for source in code for sentence in oddities(source)][:2]
+    if not failure.tried.error:
+        likely.append(pattern(tried, search.answers, failure))
+    if not likely[0] and (alike := known or resembling(exercise, outcomes)):
+        likely.append(PERHAPS + alike.message)
+    advice = "\n".join(filter(None, likely)) or _where_to_look(exercise, failure)
+    working = "\n".join(
+        f"{what} should be {value}" for what, value in failure.example.working.items()
+    )
+    steps = [("working", working)] if working and not failure.tried.error else []
+    return replace(verdict, facts=(*verdict.facts, *steps), advice=advice)
 
 
-def _leads(exercise: ExerciseCheck, failure: Failure, known: Mistake | None) -> list[str]:
-    """Where to begin looking, when nothing shows the cause."""
-    leads = []
-    if alike := known or resembling(exercise, failure.example, failure.tried.outcome):
-        leads.append(PERHAPS + alike.message)
-    if passed := exercise.examples_of(failure.example.part).index(failure.example):
-        before = "the example" if passed == 1 else f"the {passed} examples"
-        leads.append(
-            f"Your code is right on {before} before this one, so look at what is special here. "
-            f"{failure.example.about}".strip()
-        )
-    return leads or ["Work this input out by hand, and find the first step where yours differs."]
+def _on_every_example(search: Search) -> list[tuple[Example, Attempt]]:
+    """Once one example has proved too slow, the rest are taken to be so too."""
+    tried, latest = [], search.failure.tried
+    for example in search.exercise.examples:
+        if example is search.failure.example:
+            latest = search.failure.tried
+        elif not isinstance(latest.error, TooSlow):
+            latest = attempt(example.code, search.answers, RERUN_SECONDS)
+        tried.append((example, latest))
+    return tried
+
+
+def _where_to_look(exercise: ExerciseCheck, failure: Failure) -> str:
+    example, tried = failure.example, failure.tried
+    if example.about and example is not exercise.examples_of(example.part)[0]:
+        return f"The examples before this one come out right. What is new here: {example.about}"
+    if not tried.error and kind(example.expected) != kind(tried.value):
+        return "Compare what you return with what the function's docstring asks for."
+    return "Work this input out by hand, and find the first step at which your code differs."
 
 
 def _slips(code: list[Source]) -> list[str]:

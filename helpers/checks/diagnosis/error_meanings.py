@@ -151,8 +151,8 @@ MEANINGS = [
     ),
     (
         r"invalid literal for int\(\) with base (\d+): (.*) \[",
-        "{part} cannot read {1} as a number in base {0}. Every character must be a digit: a float "
-        "is written as 1.0, a Boolean as True, and a list with brackets and commas.",
+        "{part} cannot read {1} as a number in base {0}. Every character must be a digit, but "
+        "`bin` starts with 0b, a float is written as 1.0, and a Boolean as True.",
     ),
     (
         r"'([\w.]+)' object has no attribute '(\w+)'",
@@ -160,7 +160,8 @@ MEANINGS = [
         "have `append`, arrays have `shape` and `sum`, and dictionaries have keys.",
     ),
     (
-        r"missing \d+ required|positional arguments? but|unexpected keyword|multiple values for",
+        r"missing \d+ required|takes exactly|positional arguments? but|unexpected keyword"
+        r"|multiple values for",
         "{part} does not give {subject} the arguments that it takes. Compare the call with its "
         "definition or its use in the lesson; some options can be given only by name.",
     ),

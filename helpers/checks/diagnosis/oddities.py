@@ -5,11 +5,13 @@ import re
 from collections.abc import Iterator
 
 from helpers.checks.diagnosis.source import LOOPS, Source, assigned, callee, read
+from helpers.checks.values import listing
 
 
 def oddities(source: Source) -> list[str]:
     rules = [_never_used, _caret, _argument_replaced, _whole_number_store]
     rules += [_paired_by_order, _relabelled_twice, _fixed_columns, _inserted_in_loop]
+    rules += [_notebook_variable, _loop_variable_assigned, _last_pass_returned, _drawn_twice]
     return list(dict.fromkeys(sentence for rule in rules for sentence in rule(source)))
 
 
@@ -17,6 +19,9 @@ def _never_used(source: Source) -> Iterator[str]:
     for name in source.unused:
         if name in source.arguments:
             yield f"Your function never uses its argument `{name}`. Should the result depend on it?"
+    unread = [f"`{entry}`" for key, entry in source.entries.items() if key not in source.texts]
+    if 0 < len(unread) < len(source.entries) / 2:
+        yield f"Your function never reads {listing(unread)}."
     for statement in source.each(ast.Assign):
         for name in sorted(set(assigned(statement.targets[0])) & set(source.unused)):
             yield f"`{name}` is worked out in {source.quote(statement)}, but never used after that."
@@ -71,7 +76,8 @@ def _relabelled_twice(source: Source) -> Iterator[str]:
     stores = [one for one in source.each(ast.Assign) if isinstance(one.targets[0], ast.Subscript)]
     for first, second in zip(stores, stores[1:], strict=False):
         array, mask = ast.unparse(first.targets[0].value), second.targets[0].slice
-        if isinstance(mask, ast.Compare) and array in read(mask):
+        masked = isinstance(first.targets[0].slice, ast.Compare)
+        if masked and isinstance(mask, ast.Compare) and array in read(mask):
             yield (
                 f"{source.quote(second)} looks at `{array}` after {source.quote(first)} has "
                 "changed it, so a value can be changed twice. Make both masks first."
@@ -93,3 +99,37 @@ def _inserted_in_loop(source: Source) -> Iterator[str]:
                 f"Each {source.quote(call)} shifts the items after it, so positions that were "
                 "right on an earlier pass no longer are."
             )
+
+
+def _notebook_variable(source: Source) -> Iterator[str]:
+    for name in read(source.tree):
+        value = source.function.__globals__.get(name)
+        if name not in source.variables and isinstance(value, int | float | list):
+            yield f"`{name}` is a variable of the notebook, so it ignores what is passed in."
+
+
+def _loop_variable_assigned(source: Source) -> Iterator[str]:
+    for loop in source.each(ast.For):
+        last = loop.body[-1]
+        if isinstance(last, ast.Assign) and ast.unparse(last.targets[0]) in assigned(loop.target):
+            yield (
+                f"{source.quote(last)} changes only the loop's variable, which the next pass "
+                f"replaces. It leaves {source.quote(loop.iter)} as it was."
+            )
+
+
+def _last_pass_returned(source: Source) -> Iterator[str]:
+    looped = {name for loop in source.each(ast.For) for name in assigned(loop.target)}
+    last = source.tree.body[-1]
+    stale = sorted(looped & set(read(last)) - set(assigned(last)))
+    if isinstance(last, ast.Return) and stale:
+        yield (
+            f"After the loop, `{stale[0]}` in {source.quote(last)} holds whatever the last pass "
+            "had. Save the value that you want in a variable of its own when you meet it."
+        )
+
+
+def _drawn_twice(source: Source) -> Iterator[str]:
+    draws = [call for call in source.each(ast.Call) if callee(call) in ("integers", "choice")]
+    if len(draws) > 1:
+        yield f"Each {source.quote(draws[1])} makes a new draw. To use one draw twice, store it."

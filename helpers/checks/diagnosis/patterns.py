@@ -7,15 +7,16 @@ import numpy as np
 
 from helpers.checks.attempt import Attempt, attempt
 from helpers.checks.exercise import Example
-from helpers.checks.values import leaves, plain, same, shape, show
+from helpers.checks.values import leaves, listing, plain, same, shape, show
 from helpers.checks.verdict import Failure
 
 SECONDS = 0.05
 
 
-def pattern(examples: list[Example], answers: Mapping[str, Any], failure: Failure) -> str:
+def pattern(
+    tried: list[tuple[Example, Attempt]], answers: Mapping[str, Any], failure: Failure
+) -> str:
     """One number can be off by anything, so a pattern has to hold on every example."""
-    tried = [(example, attempt(example.code, answers, SECONDS)) for example in examples]
     direct = [(example, one) for example, one in tried if _is_the_result(one)]
     if _right_row_by_row(failure, answers):
         return (
@@ -32,7 +33,7 @@ def pattern(examples: list[Example], answers: Mapping[str, Any], failure: Failur
         return ""
     expected = list(leaves([example.expected for example, _ in direct]))
     actual = list(leaves([one.value for _, one in direct]))
-    numbers = all(isinstance(n, int | float) and not abs(n) > 1e300 for n in expected + actual)
+    numbers = all(isinstance(n, int | float) and not abs(n) > 1e100 for n in expected + actual)
     if not numbers or len(expected) != len(actual) or same(expected, actual):
         return ""
     return _between_numbers(np.array(expected, float), np.array(actual, float))
@@ -43,8 +44,11 @@ def _between_numbers(expected: np.ndarray, actual: np.ndarray) -> str:
         return "nan means 'not a number'. It comes from 0 / 0, or from the mean of nothing."
     if len(set(expected)) < 2:
         return ""
+    if set(expected) <= {-1, 0, 1} and set(actual) != set(expected) and len(expected) > 9:
+        return _among_labels(set(expected.tolist()), set(actual.tolist()))
     largest = np.argmax(abs(expected))
     factor, offset = actual[largest] / expected[largest], actual[0] - expected[0]
+    slope, shift = np.polyfit(expected, actual, 1) if len(set(expected)) > 2 else (1, 0)
     relations = [
         (-expected, "has the wrong sign"),
         (1 - expected, "is 1 minus the expected one: you have its opposite"),
@@ -52,10 +56,23 @@ def _between_numbers(expected: np.ndarray, actual: np.ndarray) -> str:
         (np.trunc(expected), "has lost its fraction, as with `//`, `int` or an array of integers"),
         (expected * 0, "is 0"),
         (expected * factor, f"is {show(float(factor))} times the expected one"),
+        ((expected + 1) / 2, "is on a scale from 0 to 1, where the expected runs from -1 to 1"),
+        (slope * expected + shift, f"is {slope:.4g} times the expected one, plus {shift:.4g}"),
         *((expected.round(n), f"is rounded to {n} decimals. Do not round") for n in range(6)),
     ]
     fits = (words for values, words in relations if same(values.tolist(), actual.tolist()))
     return next((f"On all the examples, each of your values {words}." for words in fits), "")
+
+
+def _among_labels(expected: set[float], actual: set[float]) -> str:
+    labels = listing([f"{label:g}" for label in sorted(expected)])
+    if strangers := sorted(actual - expected):
+        return (
+            f"The result should hold only {labels}, but yours holds values like {strangers[0]:g}."
+        )
+    return (
+        f"Your function never gives {min(expected - actual):g}, on any example. It needs {labels}."
+    )
 
 
 def _right_row_by_row(failure: Failure, answers: Mapping[str, Any]) -> bool:

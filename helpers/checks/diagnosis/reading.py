@@ -7,7 +7,8 @@ from types import ModuleType
 
 import numpy as np
 
-from helpers.checks.diagnosis.source import LOOPS, Source, assigned, callee, course_names, read
+from helpers.checks.diagnosis.reading_loops import loop_slips
+from helpers.checks.diagnosis.source import Source, assigned, callee, course_names, read
 
 # These change their object and give back None.
 IN_PLACE = {"append", "extend", "insert", "sort", "reverse", "update", "add", "remove", "shuffle"}
@@ -21,7 +22,7 @@ BITWISE = (ast.BitAnd, ast.BitOr)
 def slips(source: Source) -> list[str]:
     """What is almost certainly a fault."""
     rules = [
-        _return_on_first_pass,
+        loop_slips,
         _result_thrown_away,
         _keeps_none,
         _half_a_comparison,
@@ -29,8 +30,7 @@ def slips(source: Source) -> list[str]:
         _equals_plus,
         _never_called,
         _notebook_data,
-        _generator_in_loop,
-        _loop_never_ends,
+        _fills_a_global,
     ]
     return list(dict.fromkeys(sentence for rule in rules for sentence in rule(source)))
 
@@ -45,24 +45,6 @@ def stub_left_in(source: Source) -> str:
     if not source.each(ast.Return):
         said += " Then give the result back with `return`, which your function does not have yet."
     return said
-
-
-def _return_on_first_pass(source: Source) -> Iterator[str]:
-    for loop in source.each(LOOPS):
-        leaves_early = any(isinstance(node, ast.Continue) for node in ast.walk(loop))
-        if _always_returns(loop.body) and not leaves_early:
-            last = [node for node in source.each(ast.Return) if loop in source.around(node)][-1]
-            yield (
-                f"{source.quote(last)} is inside the loop {source.quote(loop)}, so the function "
-                "ends on that loop's first pass. Return only after the loop has finished."
-            )
-
-
-def _always_returns(block: list[ast.stmt]) -> bool:
-    last = block[-1] if block else None
-    if isinstance(last, ast.If):
-        return _always_returns(last.body) and _always_returns(last.orelse)
-    return isinstance(last, ast.Return)
 
 
 def _result_thrown_away(source: Source) -> Iterator[str]:
@@ -159,26 +141,12 @@ def _notebook_data(source: Source) -> Iterator[str]:
             )
 
 
-def _generator_in_loop(source: Source) -> Iterator[str]:
-    repeats = (*LOOPS, ast.ListComp, ast.DictComp, ast.GeneratorExp)
+def _fills_a_global(source: Source) -> Iterator[str]:
     for call in source.each(ast.Call):
-        loop = next((outer for outer in source.around(call) if isinstance(outer, repeats)), None)
-        fixed_seed = loop and call.args and not set(read(call)) & set(assigned(loop))
-        heads = [one.iter for one in getattr(loop, "generators", [loop]) if hasattr(one, "iter")]
-        in_head = any(call in ast.walk(head) for head in heads)
-        if callee(call) in ("default_rng", "seed") and fixed_seed and not in_head:
+        owner = ast.unparse(getattr(call.func, "value", call))
+        outside = source.function.__globals__.get(owner) if owner not in source.variables else None
+        if callee(call) in IN_PLACE and isinstance(outside, list):
             yield (
-                f"{source.quote(call)} is inside a loop, so every pass starts again from the same "
-                "seed and draws the same numbers. Make the generator once, before the loop."
+                f"`{owner}` is made outside your function, so it still holds what earlier calls "
+                "put in. Start a new list inside the function."
             )
-
-
-def _loop_never_ends(source: Source) -> Iterator[str]:
-    for loop in source.each(ast.While):
-        tested = [name for name in read(loop.test) if name in source.variables]
-        exits = (ast.Break, ast.Return, ast.Raise)
-        inside = [node for statement in loop.body for node in ast.walk(statement)]
-        owners = [n.value for n in inside if isinstance(n, ast.Attribute | ast.Subscript)]
-        changed = {*assigned(loop), *(ast.unparse(owner) for owner in owners)}
-        if tested and not changed & set(tested) and not any(isinstance(n, exits) for n in inside):
-            yield f"Nothing inside {source.quote(loop)} changes `{tested[0]}`, so it never ends."

@@ -6,20 +6,16 @@ no solution, and it finds mistakes that nobody has listed.
 
 import ast
 import time
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import replace
-from itertools import chain, combinations, product
-from typing import Any
+from dataclasses import dataclass, replace
+from itertools import takewhile
+from typing import Any, cast
 
-from helpers.checks.diagnosis.edit import COMMON, RARE, Edit, changed
-from helpers.checks.diagnosis.edits_arithmetic import arithmetic_edits
-from helpers.checks.diagnosis.edits_calls import call_edits
-from helpers.checks.diagnosis.edits_names import name_edits
-from helpers.checks.diagnosis.edits_statements import statement_edits
+from helpers.checks.diagnosis.edits.edit import COMMON, FAR_FETCHED, OCCASIONAL, Edit, changed
+from helpers.checks.diagnosis.edits.every import all_edits
 from helpers.checks.diagnosis.errors import locate
 from helpers.checks.diagnosis.source import Source, read
-from helpers.checks.exercise import Example, ExerciseCheck
+from helpers.checks.exercise import ExerciseCheck
 from helpers.checks.values import leaves, same, shape
 from helpers.checks.verdict import Failure, first_failure
 
@@ -30,70 +26,93 @@ Score = tuple[float, int, int]  # examples passed, then the next one's form and 
 PERFECT = (float("inf"), 0, 0)
 
 
-def repair(
-    sources: list[Source],
-    exercise: ExerciseCheck,
-    answers: Mapping[str, Any],
-    failure: Failure,
-    deadline: float,
-    quick: bool = False,
-) -> list[str]:
-    """The faults that one or two edits mend. A `quick` search tries only the common slips."""
+@dataclass(frozen=True)
+class Search:
+    exercise: ExerciseCheck
+    answers: Mapping[str, Any]
+    failure: Failure
+    deadline: float  # on the clock of `time.thread_time`
+
+
+def repair(sources: list[Source], search: Search, quick: bool = False) -> list[str]:
+    """The faults that one or two edits mend. A `quick` search tries one common edit only."""
     if not sources or any(SIDE_EFFECTS & set(read(source.tree)) for source in sources):
         return []
-    score = _scorer(sources, exercise.examples, answers, failure)
-    site = locate(failure.tried.error, sources) if failure.tried.error else None
-    edits = [edit for one in sources for edit in _edits(one) if not quick or edit.rarity < RARE]
-    edits.sort(key=lambda edit: (edit.rarity, not site or edit.line != site.node.lineno))
-    scores: dict[tuple[Edit, ...], Score] = {(): score(())}
-    if scores[()] == PERFECT:  # it fails only now and then, so any edit could pass for a repair
+    score = _scorer(sources, search)
+    if (start := score({})) == PERFECT:  # it fails only now and then, so any edit could pass
         return []
-    for chosen in ((edit,) for edit in edits) if quick else _candidates(edits, scores):
-        if time.thread_time() > deadline:
-            break
-        scores[chosen] = score(chosen)
-        if scores[chosen] == PERFECT == score(chosen):
-            mended = f" With {'both' if chosen[1:] else 'that'} mended, the check passes."
-            return [
-                *(edit.why for edit in chosen[:-1]),
-                chosen[-1].why + mended,
-            ]
+    scores = {}
+    for edit in _in_order(sources, search, OCCASIONAL if quick else FAR_FETCHED):
+        scores[edit] = score(edit.changes)
+        if scores[edit] == PERFECT == score(edit.changes):
+            return [f"{edit.why} With that mended, the check passes."]
+    promising = [edit for edit in scores if edit.rarity == COMMON or scores[edit] > start]
+    promising.sort(
+        key=lambda edit: (scores[edit] > start, -edit.rarity, scores[edit]), reverse=True
+    )
+    for first in [] if quick else promising:
+        if first.rarity <= OCCASIONAL and (second := _second_edit(sources, search, first)):
+            return [first.why, f"{second.why} With both mended, the check passes."]
     return []
 
 
-def _candidates(
-    edits: list[Edit], scores: Mapping[tuple[Edit, ...], Score]
-) -> Iterator[tuple[Edit, ...]]:
-    """Each edit alone, then pairs that start with an edit that helped, then other common pairs."""
-    yield from ((edit,) for edit in edits)
-    likely = [edit for edit in edits if edit.rarity < RARE]
-    helped = [edit for edit in likely if scores[edit,] > scores[()]]
-    helped.sort(key=lambda edit: scores[edit,], reverse=True)
-    common = [edit for edit in likely if edit.rarity == COMMON]
-    for first, second in chain(product(helped[:4], likely), combinations(common, 2)):
-        if not first.changes.keys() & second.changes.keys():
-            yield first, second
+def _second_edit(sources: list[Source], search: Search, first: Edit) -> Edit | None:
+    if time.thread_time() > search.deadline:
+        return None
+    with changed(first.changes, _parents(sources)):
+        cell = "\n".join(ast.unparse(source.tree) for source in sources)
+    try:
+        trees = ast.parse(cell).body
+    except SyntaxError:
+        return None
+    edited = [
+        replace(source, tree=cast(ast.FunctionDef, tree), lines=cell.splitlines())
+        for source, tree in zip(sources, trees, strict=True)
+    ]
+    score = _scorer(edited, search)
+    written = "\n".join(ast.unparse(source.tree) for source in sources)
+    parents = _parents(edited)
+    for edit in _in_order(edited, search, OCCASIONAL):
+        # An edit of the first edit would describe code that the student never wrote.
+        is_theirs = all(_in_context(node, parents) in written for node in edit.changes)
+        if is_theirs and score(edit.changes) == PERFECT:
+            return edit
+    return None
 
 
-def _scorer(
-    sources: list[Source], examples: list[Example], answers: Mapping[str, Any], failure: Failure
-) -> Callable[[tuple[Edit, ...]], Score]:
-    """A function that tells how near to right the student's code is with some edits made."""
+def _in_context(node: ast.AST, parents: Mapping[ast.AST, Any]) -> str:
+    is_operand = isinstance(node, ast.Constant | ast.Name) and hasattr(parents[node], "op")
+    return ast.unparse(parents[node] if is_operand else node).splitlines()[0]
+
+
+def _in_order(sources: list[Source], search: Search, rarest: int) -> Iterator[Edit]:
+    """The commonest first and, among equals, those on a line that raised, while time lasts."""
+    error = search.failure.tried.error
+    site = locate(error, sources) if error else None
+    edits = [edit for source in sources for edit in all_edits(source, rarest)]
+    edits.sort(key=lambda edit: (edit.rarity, not site or edit.line != site.node.lineno))
+    return takewhile(lambda _: time.thread_time() < search.deadline, edits)
+
+
+def _scorer(sources: list[Source], search: Search) -> Callable[[Mapping[Any, Any]], Score]:
+    """A function that tells how near to right the student's code is with some changes made."""
+    examples, failure = search.exercise.examples, search.failure
     # The first example has small numbers, so a wild edit fails before it can fill the memory.
     order = sorted(examples, key=lambda one: (one is not examples[0], one is not failure.example))
-    seconds = 0.015 + (4 * failure.tried.seconds if failure.tried.seconds < 0.1 else 0)
-    module = ast.Module([source.tree for source in sources], [])
+    # Many edits of a `while` loop never end, so there each gets less time.
+    seconds = 0.02 if any(source.each(ast.While) for source in sources) else 0.06
+    module, parents = ast.Module([source.tree for source in sources], []), _parents(sources)
     names = dict(sources[0].function.__globals__)
-    parents = {child: parent for source in sources for child, parent in source.parents.items()}
+    checked = [source.tree.name for source in sources if source.tree.name in search.answers]
 
-    def score(edits: tuple[Edit, ...]) -> Score:
+    def score(changes: Mapping[Any, Any]) -> Score:
         try:
-            with changed({old: new for one in edits for old, new in one.changes.items()}, parents):
+            with changed(changes, parents):
                 exec(compile(module, "<edited copy>", "exec"), names)
         except (SyntaxError, ValueError, TypeError, NameError):
             return (-1, 0, 0)
-        edited = {s.tree.name: names[s.tree.name] for s in sources if s.tree.name in answers}
-        if not (failed := first_failure(order, {**answers, **edited}, seconds)):
+        answers = {**search.answers, **{name: names[name] for name in checked}}
+        if not (failed := first_failure(order, answers, seconds)):
             return PERFECT
         wanted, got = failed.example.expected, failed.tried.value
         form = (not failed.tried.error) + (shape(wanted) == shape(got))
@@ -102,20 +121,5 @@ def _scorer(
     return score
 
 
-def _edits(source: Source) -> list[Edit]:
-    """Every single edit and, since a slip is often made twice, each family of them at once."""
-    makers = (statement_edits, name_edits, arithmetic_edits, call_edits)
-    singles = [edit for make in makers for edit in make(source)]
-    families = defaultdict(list)
-    for edit in singles:
-        families[edit.family].append(edit)
-    together = [
-        replace(
-            edits[0],
-            changes={old: new for edit in edits for old, new in edit.changes.items()},
-            why=f"{edits[0].why} The same slip comes more than once.",
-        )
-        for family, edits in families.items()
-        if family and len(edits) > 1
-    ]
-    return singles + together
+def _parents(sources: list[Source]) -> dict[ast.AST, Any]:
+    return {child: parent for source in sources for child, parent in source.parents.items()}

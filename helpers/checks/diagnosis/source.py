@@ -21,7 +21,7 @@ class Source:
     function: FunctionType
     tree: ast.FunctionDef
     lines: list[str]  # of the whole cell
-    keys: tuple[str, ...] = ()  # of the dictionaries that it was given
+    given: dict[str, Any]  # its arguments on the failing example
 
     @cached_property
     def nodes(self) -> list[Any]:
@@ -49,6 +49,16 @@ class Source:
     def unused(self) -> list[str]:
         used = set(read(self.tree))
         return [name for name in self.variables if name not in used and name[0] != "_"]
+
+    @cached_property
+    def entries(self) -> dict[str, str]:
+        """For each key of a dictionary that the function was given, the code that reads it."""
+        tables = {name: value for name, value in self.given.items() if isinstance(value, dict)}
+        return {str(key): f"{name}[{key!r}]" for name, table in tables.items() for key in table}
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return [node.value for node in self.each(ast.Constant) if isinstance(node.value, str)]
 
     def each(self, kind: Any) -> list[Any]:
         return [node for node in self.nodes if isinstance(node, kind)]
@@ -87,9 +97,8 @@ def sources(exercise: ExerciseCheck, answers: Mapping[str, Any], failure: Failur
     own = sorted(reached_from(checked, names) - course_names())
     functions = [names[name] for name in checked + own if inspect.isfunction(names.get(name))]
     cells = [function.__code__.co_filename for function in functions]
-    given = [arg for call in failure.tried.calls[:1] for arg in call.args if isinstance(arg, dict)]
-    keys = tuple(key for arg in given for key in arg if isinstance(key, str))
-    found = [_parsed(f, keys) for f, cell in zip(functions, cells, strict=True) if cell == cells[0]]
+    args = {call.name: call.args for call in failure.tried.calls}
+    found = [_parsed(f, args) for f, cell in zip(functions, cells, strict=True) if cell == cells[0]]
     return [source for source in found if source] if any(found[:1]) else []
 
 
@@ -121,7 +130,7 @@ def callee(node: ast.AST) -> str:
     return str(getattr(called, "attr", getattr(called, "id", "")))
 
 
-def _parsed(function: FunctionType, keys: tuple[str, ...]) -> Source | None:
+def _parsed(function: FunctionType, args: Mapping[str, tuple[Any, ...]]) -> Source | None:
     """IPython keeps each cell's text in `linecache`, where tracebacks find it too."""
     code = function.__code__
     lines = linecache.getlines(code.co_filename)
@@ -131,5 +140,6 @@ def _parsed(function: FunctionType, keys: tuple[str, ...]) -> Source | None:
         return None
     for node in ast.walk(cell):
         if isinstance(node, ast.FunctionDef) and node.lineno == code.co_firstlineno:
-            return Source(function, node, lines, keys)
+            given = dict(zip(code.co_varnames, args.get(node.name, ()), strict=False))
+            return Source(function, node, lines, given)
     return None

@@ -1,12 +1,12 @@
-"""Edits to brackets, operators and numbers."""
+"""Edits to brackets and operators."""
 
 import ast
 from collections.abc import Iterator
 from itertools import combinations
 from typing import Any
 
-from helpers.checks.diagnosis.edit import COMMON, FAR_FETCHED, OCCASIONAL, RARE, Edit, altered
-from helpers.checks.diagnosis.source import Source, callee
+from helpers.checks.diagnosis.edits.edit import COMMON, OCCASIONAL, RARE, Edit, altered
+from helpers.checks.diagnosis.source import Source
 
 SIGNS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//"}
 SIGNS |= {ast.Mod: "%", ast.MatMult: "@", ast.Pow: "**"}
@@ -21,6 +21,7 @@ OPERATORS: dict[type, list[tuple[Any, str]]] = {
     ],
     ast.Div: [
         (ast.Mult, "divides where it should multiply."),
+        (ast.Mod, "gives the quotient. The remainder is written with `%`."),
         (ast.FloorDiv, "gives a float, as `/` always does. A whole number is needed: see `//`."),
     ],
     ast.FloorDiv: [
@@ -65,11 +66,6 @@ def arithmetic_edits(source: Source) -> Iterator[Edit]:
     for node in source.each(ast.UnaryOp):
         why = f"{source.quote(node)} should not be negated, in `{source.line(node)}`."
         yield Edit({node: node.operand}, why, OCCASIONAL)
-    for node in source.each(ast.Constant):
-        if isinstance(node.value, int | float):
-            yield from _other_number(source, node)
-    for node in source.each(ast.Call | ast.Slice):
-        yield from _off_by_one(source, node)
 
 
 def _other_brackets(source: Source, node: ast.BinOp) -> Iterator[Edit]:
@@ -126,44 +122,3 @@ def _fewer_terms(source: Source, node: ast.BinOp) -> Iterator[Edit]:
     if sign == "*" and ast.unparse(node.right) == "2":
         why = f"{source.quote(node)} doubles. To square, use `**`."
         yield Edit({node: altered(node, op=ast.Pow())}, why, family="square")
-
-
-def _other_number(source: Source, node: Any) -> Iterator[Edit]:
-    parent, value = source.parents[node], node.value
-    here = f"The {source.quote(node)} in `{source.line(node)}`"
-    if isinstance(value, bool):
-        yield Edit({node: repr(not value)}, f"{here} should be its opposite.", OCCASIONAL)
-        return
-    if isinstance(parent, ast.Assign):
-        why = (
-            f"{source.quote(parent)} is a poor start for a search: it can be better than every "
-            "candidate. Start from a value that any candidate beats, such as infinity."
-        )
-        yield from (Edit({node: start}, why) for start in ("1e999", "-1e999"))
-    in_power = any(isinstance(getattr(n, "op", None), ast.Pow) for n in source.around(node))
-    for other in dict.fromkeys([value - 1, value + 1, -value] if not in_power else [value - 1]):
-        if other != value:
-            family = ("number", value, other)
-            yield Edit({node: repr(other)}, f"{here} is the wrong number.", OCCASIONAL, family)
-    for name in source.arguments:
-        why = f"{here} is fixed, but it should depend on the argument `{name}`."
-        likely = name in source.unused or value not in (0, 1)
-        for code in (name, f"len({name})", f"{name}.shape[1]", f"{name} * {name}", f"{name} - 1"):
-            rarity = OCCASIONAL if likely else FAR_FETCHED
-            yield Edit({node: code}, why, rarity, ("fixed", value, code))
-
-
-def _off_by_one(source: Source, node: Any) -> Iterator[Edit]:
-    if isinstance(node, ast.Slice):
-        ends, here = [node.lower, node.upper], source.quote(source.parents[node])
-    elif callee(node) in ("range", "arange", "integers", "randint"):
-        ends, here = node.args[:2], source.quote(node)
-    else:
-        return
-    for end in filter(None, ends):
-        for step, fault in (("+", "too small"), ("-", "too large")):
-            why = (
-                f"In {here}, {source.quote(end)} is one {fault}. Counting starts at 0, and a range "
-                "or slice includes its start but not its end."
-            )
-            yield Edit({end: f"{ast.unparse(end)} {step} 1"}, why, COMMON, (ast.dump(end), step))

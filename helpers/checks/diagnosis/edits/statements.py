@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 from typing import Any
 
-from helpers.checks.diagnosis.edit import COMMON, OCCASIONAL, RARE, Edit, altered, statement
+from helpers.checks.diagnosis.edits.edit import COMMON, OCCASIONAL, RARE, Edit, altered, statement
 from helpers.checks.diagnosis.source import LOOPS, Source, assigned, read
 
 
@@ -19,6 +19,9 @@ def statement_edits(source: Source) -> Iterator[Edit]:
         yield from _one_statement(source, node)
     for branch in source.each(ast.If):
         yield from _record_not_kept(source, branch)
+    for node in source.each(ast.Assign):
+        if not source.loops_around(node):
+            yield from _starting_values(source, node)
 
 
 def _indent_less(source: Source, owner: Any, block: list[ast.stmt]) -> Iterator[Edit]:
@@ -37,8 +40,8 @@ def _indent_less(source: Source, owner: Any, block: list[ast.stmt]) -> Iterator[
         if isinstance(node, ast.Assign):
             yield Edit(
                 {owner: [node, altered(owner, **{field: [n for n in block if n is not node]})]},
-                f"{source.quote(node)} is inside {source.quote(owner)}, so every pass starts it "
-                "afresh and what the earlier passes did is lost. It should run once, before them.",
+                f"{source.quote(node)} is inside {source.quote(owner)}, so it is done afresh on "
+                "every pass. It should run only once, before the loop.",
                 OCCASIONAL if read(node) else COMMON,
             )
 
@@ -81,6 +84,10 @@ def _into_loop(source: Source, node: ast.stmt, later: list[ast.stmt]) -> Iterato
 def _one_statement(source: Source, node: Any) -> Iterator[Edit]:
     line = source.quote(node)
     match node:
+        case ast.Assign(value=ast.List(elts=[])) if not source.loops_around(node):
+            for name in source.arguments:
+                why = f"{line} starts empty, but the list should open with `{name}`."
+                yield Edit({node.value: f"[{name}]"}, why, OCCASIONAL)
         case ast.Assign(targets=[ast.Name() | ast.Subscript() as target]) if source.loops_around(
             node
         ):
@@ -139,3 +146,22 @@ def _record_not_kept(source: Source, branch: ast.If) -> Iterator[Edit]:
                     "each candidate is compared with the starting value, not the best so far.",
                     COMMON if source.loops_around(branch) else RARE,
                 )
+
+
+def _starting_values(source: Source, node: ast.Assign) -> Iterator[Edit]:
+    """A best so far that starts too good, and a counter that is never moved on."""
+    targets, values = (getattr(side, "elts", [side]) for side in (node.targets[0], node.value))
+    for name, value in zip(map(ast.unparse, targets), values, strict=False):
+        start = f"`{name} = {ast.unparse(value)}`"
+        uses = [use for use in source.each(ast.Name) if use.id == name and source.loops_around(use)]
+        if any(isinstance(source.parents[use], ast.Compare) for use in uses):
+            why = (
+                f"{start} is a poor start for a search: it can be as good as every candidate, or "
+                "better. Start from a value that any candidate beats, such as infinity."
+            )
+            yield from (Edit({value: infinity}, why) for infinity in ("1e999", "-1e999"))
+        if uses and isinstance(value, ast.Constant) and assigned(source.tree).count(name) == 1:
+            last = next(one for one in source.around(uses[-1]) if isinstance(one, ast.stmt))
+            last = last.body[-1] if isinstance(last, ast.While) else last
+            why = f"After {start}, nothing ever changes `{name}`. The loop has to count it up."
+            yield Edit({last: [last, statement(f"{name} += 1")]}, why)

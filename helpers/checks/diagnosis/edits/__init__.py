@@ -1,0 +1,1 @@
+"""The small changes that `repair` tries, one file for each kind of slip."""

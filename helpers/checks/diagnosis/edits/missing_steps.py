@@ -1,0 +1,86 @@
+"""Edits that add a step, a term or a factor that is missing."""
+
+import ast
+from collections.abc import Iterator
+from typing import Any
+
+from helpers.checks.diagnosis.edits.edit import COMMON, FAR_FETCHED, OCCASIONAL, RARE, Edit
+from helpers.checks.diagnosis.source import Source, callee
+
+VALUES = ast.Name | ast.BinOp | ast.Call | ast.Subscript | ast.Compare | ast.ListComp
+VALUES |= ast.GeneratorExp | ast.List
+WHOLES = ast.Assign | ast.AugAssign | ast.Return | ast.Dict | ast.DictComp | ast.Tuple
+# A step that is often left out, and what to say of the expression that lacks it.
+MISSING = {
+    "({}).copy()": "is not a copy: it is one and the same object under a second name, so a change "
+    "to either shows in both. Copy it.",
+    "({}).astype(float)": "holds integers when the input does, so it cannot keep fractions. Make "
+    "it an array of floats.",
+    "int({})": "has to be turned into a Python int.",
+    "({}).astype(int)": "has to be turned into whole numbers (int).",
+    "({}).astype(bool)": "has to hold True and False, not numbers.",
+    "np.array({})": "is a list, and lists do not do arithmetic or comparisons item by item. Make "
+    "it an array.",
+    "list({})": "has to be turned into a list.",
+    "np.arange({})": "is a single number, where all the numbers from 0 up to it are needed.",
+    "np.round({})": "has to be rounded to the nearest whole number first.",
+    "np.radians({})": "is in degrees, but the sine and cosine take radians.",
+    "({}).T": "has its rows and columns the wrong way round.",
+    "np.ravel({})": "has to be laid out flat, with one axis.",
+    "-({})": "has the wrong sign.",
+    "1 - ({})": "is the opposite of what is needed: the two add up to 1.",
+    "({}) ** 2": "has to be squared.",
+    "np.sum({})": "has to be added up to one number.",
+    "np.mean({})": "has to be averaged to one number.",
+    "np.sum({}, axis=1)": "has to be added up along each row.",
+    "sorted({})": "is in an order that matters here, and it is not the right one.",
+    "np.abs({})": "can be negative, where only its size should count.",
+    "({})[::-1]": "is in reverse order.",
+    "({})[0]": "holds what you need inside it, as its first item.",
+}
+LACKING = {
+    "({}) * {}": "lacks a factor",
+    "({}) + {}": "lacks a term",
+    "({}) - {}": "lacks a term",
+    "({}) / {}": "has still to be divided",
+    "({}) / len({})": "has still to be divided by a count",
+}
+
+
+def missing_steps(source: Source, rarest: int) -> Iterator[Edit]:
+    """Wrap a value in one more step. Whole results are likelier to lack one than their parts."""
+    for node in source.each(VALUES):
+        parent = source.parents[node]
+        is_read = isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
+        is_own = not isinstance(node, ast.Name) or node.id in source.variables
+        is_called = node is getattr(parent, "func", None)
+        if is_read and is_own and not is_called and not isinstance(parent, ast.Expr):
+            whole = isinstance(parent, WHOLES) or callee(parent) == "append"
+            yield from _step_added(source, node, RARE if whole else FAR_FETCHED, rarest)
+            yield from _variable_added(source, node, rarest) if whole else ()
+
+
+def _step_added(source: Source, node: Any, rarity: int, rarest: int) -> Iterator[Edit]:
+    here, is_name = f"In `{source.line(node)}`, {source.quote(node)}", isinstance(node, ast.Name)
+    code = ast.unparse(node)
+    for step, fault in MISSING.items():
+        likely = COMMON if "copy" in step and is_name and rarity == RARE else rarity
+        if likely <= rarest:
+            family = (step, node.id if is_name else type(source.parents[node]))
+            yield Edit({node: step.format(code)}, f"{here} {fault}", likely, family)
+
+
+def _variable_added(source: Source, node: Any, rarest: int) -> Iterator[Edit]:
+    here = f"In `{source.line(node)}`, {source.quote(node)}"
+    code = ast.unparse(node)
+    rarities = {entry: RARE for key, entry in source.entries.items() if key not in source.texts}
+    rarities |= dict.fromkeys(source.variables, FAR_FETCHED)
+    rarities |= dict.fromkeys(source.unused, OCCASIONAL)
+    for name in (name for name in rarities if rarities[name] <= rarest):
+        for step, fault in LACKING.items():
+            yield Edit(
+                {node: step.format(code, name)},
+                f"{here} {fault}. Where does `{name}` come in?",
+                rarities[name],
+                family=(step, name, type(source.parents[node])),
+            )
