@@ -94,3 +94,24 @@ def test_after_a_syntax_error_the_old_function_is_not_reported_on(monkeypatch, t
         notebook.check(PULL, ipython.user_ns["pull"])
     assert [card[0] for card in cards] == ["✓", "✗", "✓"]
     assert "SyntaxError: expected ':'\n  your line: def pull(label, S)" in cards[1]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "for x in [S]: return label",
+        "match label:\n        case 1: return 1\n        case _: raise ValueError",
+        "(größe := S); return [größe for größe, *_ in [(label,)]][0] if größe else 0",
+        "class Local:\n        sign = label\n    return Local.sign",
+        "global S0\n    S0 = yield label",
+        "try:\n        return {}[[label]]\n    finally:\n        del label",
+        "return pull(label, S)",
+        "import sys; sys.exit(f'{label!r:>{S}}')",
+        "assert S > 99, (label,\n        S)",
+        "while True:\n        pass",
+    ],
+)
+def test_any_python_gets_a_verdict(body, monkeypatch):
+    monkeypatch.setattr(cause, "SEARCH_SECONDS", 0.2)
+    answers = answers_in(PULL, notebook_with(PULL, f"def pull(label, S):\n    {body}"))
+    assert diagnose(find(PULL), answers, seconds=0.1).state is State.NOT_YET_RIGHT

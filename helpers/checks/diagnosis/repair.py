@@ -8,7 +8,7 @@ import ast
 import time
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from itertools import takewhile
+from itertools import product, takewhile
 from typing import Any, cast
 
 from helpers.checks.diagnosis.edits.edit import COMMON, FAR_FETCHED, OCCASIONAL, Edit, changed
@@ -70,19 +70,26 @@ def _second_edit(sources: list[Source], search: Search, first: Edit) -> Edit | N
         for source, tree in zip(sources, trees, strict=True)
     ]
     score = _scorer(edited, search)
-    written = "\n".join(ast.unparse(source.tree) for source in sources)
-    parents = _parents(edited)
+    taken, parents = _places(first, _parents(sources)), _parents(edited)
     for edit in _in_order(edited, search, OCCASIONAL):
         # An edit of the first edit would describe code that the student never wrote.
-        is_theirs = all(_in_context(node, parents) in written for node in edit.changes)
-        if is_theirs and score(edit.changes) == PERFECT:
+        pairs = product(taken, _places(edit, parents))
+        overlaps = any(a.startswith(b) or b.startswith(a) for a, b in pairs)
+        if not overlaps and score(edit.changes) == PERFECT:
             return edit
     return None
 
 
-def _in_context(node: ast.AST, parents: Mapping[ast.AST, Any]) -> str:
-    is_operand = isinstance(node, ast.Constant | ast.Name) and hasattr(parents[node], "op")
-    return ast.unparse(parents[node] if is_operand else node).splitlines()[0]
+def _places(edit: Edit, parents: Mapping[ast.AST, Any]) -> list[str]:
+    """The way down from the function to each expression that an edit changes, as in "2/0/1/"."""
+
+    def place(node: ast.AST) -> str:
+        if node not in parents:
+            return ""
+        siblings = list(ast.iter_child_nodes(parents[node]))
+        return f"{place(parents[node])}{siblings.index(node)}/"
+
+    return [place(node) for node in edit.changes if isinstance(node, ast.expr)]
 
 
 def _in_order(sources: list[Source], search: Search, rarest: int) -> Iterator[Edit]:

@@ -16,7 +16,7 @@ from helpers.checks.diagnosis.source import Source
 
 def all_edits(source: Source, rarest: int) -> list[Edit]:
     """Every single edit and, since a slip is often made twice, each family of them at once."""
-    makers = (statement_edits, name_edits, index_edits, arithmetic_edits, number_edits, call_edits)
+    makers = (statement_edits, index_edits, name_edits, arithmetic_edits, number_edits, call_edits)
     singles = [edit for make in makers for edit in make(source) if edit.rarity <= rarest]
     singles += missing_steps(source, rarest)
     families: dict[object, list[Edit]] = defaultdict(list)
