@@ -24,6 +24,7 @@ def table(source: Source, failure: Failure, answers: Mapping[str, Any]) -> list[
     loop = max(source.each(LOOPS), key=_busyness, default=None)
     passes: list[dict[str, str]] = []
     last: dict[str, str] = {}
+    own = [name for name in source.variables if name not in source.arguments]
     previous = 0
 
     def note(frame: FrameType, event: str) -> None:
@@ -32,9 +33,9 @@ def table(source: Source, failure: Failure, answers: Mapping[str, Any]) -> list[
         previous = frame.f_lineno
         leaves = loop and not loop.body[0].lineno <= previous <= loop.end_lineno
         if was_inside and (leaves or event == "return"):
-            passes.append(_shown(frame, _changed_in(loop)))
+            passes.append(_shown(frame, _changed_in(loop), WIDTH))
         if event == "return":
-            last.update(_shown(frame, [n for n in source.variables if n not in source.arguments]))
+            last.update(_shown(frame, own, 3 * WIDTH))
         if len(passes) > ROWS:
             raise _SeenEnough
 
@@ -127,10 +128,10 @@ def _changed_in(loop: Any) -> list[str]:
     return list(dict.fromkeys([*assigned(loop), *filled]))
 
 
-def _shown(frame: FrameType, names: list[str]) -> dict[str, str]:
+def _shown(frame: FrameType, names: list[str], width: int) -> dict[str, str]:
     values = {name: plain(frame.f_locals[name]) for name in names if name in frame.f_locals}
     return {
-        name: show(value, WIDTH)
+        name: show(value, width)
         for name, value in values.items()
         if name != "_" and not (isinstance(value, dict) and OTHER in value)
     }

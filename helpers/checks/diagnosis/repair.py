@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from itertools import product, takewhile
 from typing import Any, cast
 
-from helpers.checks.diagnosis.edits.edit import COMMON, FAR_FETCHED, OCCASIONAL, Edit, changed
+from helpers.checks.diagnosis.edits.edit import COMMON, FAR_FETCHED, OCCASIONAL, RARE, Edit, changed
 from helpers.checks.diagnosis.edits.every import all_edits
 from helpers.checks.diagnosis.errors import locate
 from helpers.checks.diagnosis.source import Source, read
@@ -42,7 +42,9 @@ def repair(sources: list[Source], search: Search, quick: bool = False) -> list[s
     if (start := score({})) == PERFECT:  # it fails only now and then, so any edit could pass
         return []
     scores = {}
-    for edit in _in_order(sources, search, OCCASIONAL if quick else FAR_FETCHED):
+    # An error explains itself better than a far-fetched edit that happens to avoid it.
+    rarest = OCCASIONAL if quick else RARE if search.failure.tried.error else FAR_FETCHED
+    for edit in _in_order(sources, search, rarest):
         scores[edit] = score(edit.changes)
         if scores[edit] == PERFECT == score(edit.changes):
             return [f"{edit.why} With that mended, the check passes."]
