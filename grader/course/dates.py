@@ -12,6 +12,7 @@ ZONE = re.compile(r"(?P<rest>.*\d.*?)\s+(?P<zone>[A-Z]{3,5}|[A-Za-z]+(?:/[\w+-]+
 SHARED_ABBREVIATIONS = ("IST", "CST")  # India, Ireland or Israel; America or China
 ISO_TIME = re.compile(r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d")
 YEAR_FIRST = re.compile(r"\d{4}\D")
+NO_SUCH_MONTH = re.compile(r"\d{4}\W(1[3-9]|[2-9]\d)\W\d")
 DAY_OR_MONTH_FIRST = re.compile(r"(?<![\d/-])\d\d?[/-]\d\d?[/-]\d\d")  # with dots, it is the day
 
 
@@ -71,6 +72,8 @@ def _parse(text: str) -> tuple[datetime, bool]:
     if ISO_TIME.match(text):
         with suppress(ValueError):  # as nbgrader writes it, which needs no slow import
             return datetime.fromisoformat(text), True
+    if NO_SUCH_MONTH.match(text):  # the library would take it for the day
+        raise UnclearTime("has no day, month and year that can be read")
     orders = ["YMD"] if YEAR_FIRST.match(text) else ["DMY"]
     orders += ["MDY"] * bool(DAY_OR_MONTH_FIRST.search(text))
     readings = [_parser(order).get_date_data(text[:100]) for order in orders]

@@ -11,6 +11,7 @@ from grader.course.settings import Course
 from grader.errors import CourseError
 from grader.gradebook.people import Enrolment, class_list, enrolments
 from grader.intake.folder import submitted
+from grader.intake.safe_names import student_ids
 from grader.lms import headers
 from grader.lms.plain import PLAIN
 from grader.lms.recognise import system_of_work
@@ -84,9 +85,14 @@ def _by_number_or_name(roster: Roster, with_work: Known) -> Roster:
     taken = set(pairs.values())
     rest = {student: one for student, one in with_work.items() if student not in taken}
     pairs |= _pairs(people, rest, _whole_name, _whole_name)
-    # A row's own number is never the download's, even where the two happen to be equal.
-    clashes = {p.row.line: f"sheet-{p.student}" for p in people if p.student in with_work}
-    return _renamed(roster, clashes | pairs)
+    return _renamed(roster, {one.row.line: id_from_sheet(one) for one in people} | pairs)
+
+
+def id_from_sheet(person: Person) -> str:
+    """For one who has no work yet. It is never a bare number, which could be the download's."""
+    given = person.other_ids.get("username") or person.other_ids.get("orgdefinedid") or person.given
+    given = f"sheet-{given}" if given.isdecimal() else given
+    return student_ids([given])[given]
 
 
 def _pairs(

@@ -19,7 +19,8 @@ FILE_NAME = re.compile(  # the default group has no number
 PARTICIPANT = re.compile(r"\D*(\d+)")
 BRACKETED = re.compile(r"(?P<stem>.+?) ?[(（](?P<what>\D+)[)）]")
 DATE = re.compile(r"\d{4}.*\d[:.h]\d\d")
-EXTENSION = re.compile(r"(?:^| - )[^\d:：]+[:：]\s*(?P<until>[^:]*\d{4}.*)$")
+# The one part of a status that has a year in it. The date starts after a colon, or at a digit.
+EXTENSION = re.compile(r" - (?:(?! - )\D)*?(?:[:：] ?|(?=\d))(?P<until>(?:(?! - )[^:：])*\d{4}.*)")
 STATUS = ("status", "statut", "estado", "stato", "estat", "stav", "tila", "durum", "статус")
 DUE_DATE = ("due date", "fälligkeitsdatum", "date limite", "fecha de entrega")
 NO = ("no", "nein", "non", "nee", "não", "nie", "ne", "nej", "nei", "ei", "нет", "いいえ", "否")
@@ -86,7 +87,7 @@ def row_facts(sheet: Sheet) -> Callable[[Row], RowFacts]:
         return RowFacts(
             handed_in=row[handed_in],
             due=row[due],
-            extension=next(extensions, "").partition(" - ")[0],
+            extension=next(extensions, ""),
             group=row[group],
             # "Draft (not submitted)" is the only status with brackets, in any language.
             is_draft=bool(BRACKETED.fullmatch(row[status].partition(" - ")[0])),

@@ -14,7 +14,7 @@ from grader.intake.folder import submitted
 from grader.intake.origin import Origin
 from grader.intake.safe_names import person_name, student_ids
 from grader.lms.groups import Groups, group_of, listed_groups, stated_groups, stored_groups
-from grader.lms.joining import Known, join, require_same_names
+from grader.lms.joining import Known, id_from_sheet, join, require_same_names
 from grader.lms.recognise import system_named
 from grader.lms.roster import Roster
 from grader.lms.system import Handin, Layout
@@ -102,9 +102,8 @@ def _enrolled_under_sheet_ids(roster: Roster | None, known: Known) -> dict[str, 
     """Students who were known from the sheet alone, and now have the id that their work bears."""
     if not roster or roster.system.sheet_has_download_ids:
         return {}
-    ids = student_ids((person.given for person in roster.people), known)
     now = {person.student for person in roster.people}
-    before = {ids[person.given]: person.student for person in roster.people}
+    before = {id_from_sheet(person): person.student for person in roster.people}
     return {old: new for old, new in before.items() if old in known and old not in now}
 
 
