@@ -80,7 +80,7 @@ def _ours(record: StudentRecord, scale: float) -> str:
 
 def newer_in_sheet(person: Person, record: StudentRecord, policy: LatePolicy, zone: tzinfo) -> str:
     """Why the total may be wrong, if the LMS's sheet knows more than we were given."""
-    if record.total is None or not record.submission or not person.facts.graded_at:
+    if record.total is None or not record.submission or not person.facts.is_from_lms:
         return ""
     advice = "so run `course collect` with a fresh download and this sheet as --roster"
     theirs, ours = handed_in(person, zone), record.submission.handed_in

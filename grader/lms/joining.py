@@ -54,9 +54,13 @@ def join(roster: Roster, known: Known, with_work: Collection[str], work_from: Sy
 
 def require_same_names(roster: Roster, known: Known) -> None:
     """Where numbers are given out afresh, the same number may be somebody else, or a group."""
+    on_sheet = {name_words(person.name) for person in roster.people}
     for person in roster.people if not roster.system.ids_last else ():
         ours = known[person.student].name if person.student in known else ""
-        if ours and person.name and set(name_words(ours)).isdisjoint(name_words(person.name)):
+        here, there = name_words(ours), name_words(person.name)
+        # Zips and sheets can garble other scripts, so those count only if they name another row.
+        is_legible = "".join(here + there).isascii() or here in on_sheet
+        if here and there and is_legible and set(here).isdisjoint(there):
             raise CourseError(
                 f"{roster.sheet.path}, line {person.row.line}: {person.given} is {person.name} "
                 f"there, but {ours} here. Give this assignment's own worksheet. If it is, and the "

@@ -34,8 +34,10 @@ NEWER_ROWS = (
 def sort_files(matches: Matches, known: Collection[str]) -> Layout:
     """Nothing here tells a group's number from a participant's: the worksheet has to."""
     layout = Layout(MOODLE.name)
+    names, ids = ({hit[part] for _, hit in matches} for part in ("name", "id"))
+    is_blind = names == {"Participant"} or (len(names) == 1 and len(ids) > 2)  # in any language
     for entry, hit in matches:
-        name = "" if hit["name"] == "Participant" else hit["name"]  # blind marking
+        name = "" if is_blind else hit["name"]
         attempt = layout.attempt(hit["id"] or hit["name"], name)
         attempt.add(entry, hit["file"])
         attempt.rank = max(attempt.rank, entry.date)

@@ -9,6 +9,8 @@ from grader.course.settings import Course
 from grader.errors import CourseError
 from grader.gradebook.people import Enrolment
 from grader.gradebook.renaming import has_hand_marks
+from grader.hashes import hash_bytes
+from grader.intake.arrange import contents
 from grader.intake.download import Attempt
 from grader.intake.folder import submitted
 from grader.intake.origin import Origin
@@ -135,7 +137,8 @@ def _add_to_group(group: Handin, handin: Handin) -> None:
     """Whichever member handed it in, the latest attempt counts. Copies of one count once."""
 
     def key(attempt: Attempt) -> str:
-        return ".".join(f"{number:020}" for number in attempt.rank)
+        content = hash_bytes(content for _, content in contents(attempt.files)[0])
+        return ".".join([*(f"{number:020}" for number in attempt.rank), content])
 
     group.attempts |= {key(attempt): attempt for attempt in handin.attempts.values()}
 

@@ -66,7 +66,12 @@ class RowFacts:
     group: str = ""  # only where the system itself says that the work is the group's
     is_draft: bool = False
     is_locked: bool = False
-    graded_at: str = ""
+    graded_at: str = ""  # when the LMS last had a grade for it, or "-"
+
+    @property
+    def is_from_lms(self) -> bool:
+        """If so, the row tells all: an extension that it lacks has been taken back."""
+        return bool(self.graded_at)
 
 
 def typed_facts(sheet: Sheet) -> Callable[[Row], RowFacts]:

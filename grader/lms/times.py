@@ -39,13 +39,7 @@ def take_deadlines(
         usual, lines = _class_deadline(db, assignment, roster, zone)
         for person in roster.people:
             deadline, unread = _take_deadline(db, assignment, person, usual, zone)
-            text = person.facts.handed_in
-            unread_time = (
-                text if any(map(str.isdigit, text)) and not handed_in(person, zone) else ""
-            )
-            update_enrolment(db, assignment, person.student, unread_time=unread_time)
-            if person.facts.graded_at:  # only the LMS itself knows
-                update_enrolment(db, assignment, person.student, is_draft=person.facts.is_draft)
+            unread_time = _take_status(db, assignment, person, zone)
             if deadline:
                 until = deadline.astimezone(zone)
                 granted.append(f"{who(person.student, person.name)}: {until:{TIME}}")
@@ -104,6 +98,17 @@ def _class_deadline(
     return ours or ({usual} if as_utc(usual) < due else set()), []
 
 
+def _take_status(db: sqlite3.Connection, assignment: str, person: Person, zone: tzinfo) -> str:
+    """Store whether the work is a draft, and its time if that cannot be read, which is returned."""
+    text = person.facts.handed_in
+    unread = text if any(map(str.isdigit, text)) and not handed_in(person, zone) else ""
+    if text:
+        update_enrolment(db, assignment, person.student, unread_time=unread)
+    if person.facts.is_from_lms:
+        update_enrolment(db, assignment, person.student, is_draft=person.facts.is_draft)
+    return unread
+
+
 def _take_deadline(
     db: sqlite3.Connection, assignment: str, person: Person, usual: set[datetime], zone: tzinfo
 ) -> tuple[datetime | None, str]:
@@ -113,7 +118,7 @@ def _take_deadline(
         update_enrolment(db, assignment, person.student, deadline=None, unread_deadline="")
         deadline = extend(db, assignment, person.student, days, zone)
         return deadline if days else None, ""
-    if not text and not person.facts.graded_at:  # only the LMS's own sheet takes one back
+    if not text and not person.facts.is_from_lms:  # only the LMS's own sheet takes one back
         return None, ""
     moment = _read(text, zone, END_OF_DAY)
     unread = "" if moment or text.lower() in NOTHING else text
