@@ -18,7 +18,7 @@ FILE_NAME = re.compile(
     re.DOTALL,
 )
 COLUMN = re.compile(r"(?P<name>.*?) Points Grade(?: ?<(?P<about>.*)>)?", re.IGNORECASE)
-MAXIMUM = re.compile(r"MaxPoints: ?([\d.,]+)", re.IGNORECASE)
+MAXIMUM = re.compile(r"Max\W?Points: ?([\d.,]+)", re.IGNORECASE)
 
 
 def sort_files(matches: Matches, known: Collection[str]) -> Layout:

@@ -19,6 +19,7 @@ FILE_NAME = re.compile(  # the default group has no number
 PARTICIPANT = re.compile(r"\D*(\d+)")
 BRACKETED = re.compile(r"(?P<stem>.+?) ?[(（](?P<what>\D+)[)）]")
 DATE = re.compile(r"\d{4}.*\d[:.h]\d\d")
+DASH = re.compile(r"[–—]")  # as a spreadsheet may correct the hyphens in a status
 # The one part of a status that has a year in it. The date starts after a colon, or at a digit.
 EXTENSION = re.compile(r" - (?:(?! - )\D)*?(?:[:：] ?|(?=\d))(?P<until>(?:(?! - )[^:：])*\d{4}.*)")
 STATUS = ("status", "statut", "estado", "stato", "estat", "stav", "tila", "durum", "статус")
@@ -84,7 +85,7 @@ def row_facts(sheet: Sheet) -> Callable[[Row], RowFacts]:
     changeable = changeable or (handed_in or graded_at) - 1
 
     def facts(row: Row) -> RowFacts:
-        cells = [row[index] for index in ([status] if status else before_grade)]
+        cells = [DASH.sub("-", row[index]) for index in ([status] if status else before_grade)]
         extensions = (hit["until"] for hit in map(EXTENSION.search, cells) if hit)
         return RowFacts(
             handed_in=row[handed_in],
@@ -92,7 +93,7 @@ def row_facts(sheet: Sheet) -> Callable[[Row], RowFacts]:
             extension=next(extensions, ""),
             group=row[group],
             # "Draft (not submitted)" is the only status with brackets, in any language.
-            is_draft=bool(BRACKETED.fullmatch(row[status].partition(" - ")[0])),
+            is_draft=bool(BRACKETED.fullmatch(cells[0].partition(" - ")[0] if status else "")),
             is_locked=row[changeable].casefold() in NO,
             graded_at=row[graded_at] or "-",
         )

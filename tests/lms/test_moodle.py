@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 import pytest
 from support.term import TWO, moodle, worksheet
 
+from grader.course.sources import load
 from grader.gradebook.last_deadline import last_deadline
 from grader.lms.feedback_names import feedback_target
 
@@ -40,7 +41,9 @@ def test_extensions_and_a_students_own_due_date_count(term):
     assert "Ann Lee (1): Friday 05 March 2027 at 17:00" in term.collect(FILES, rows)
     term.grade()
     assert term.fill(rows, "Grade")[0] == ["80", "72", "56"]
-    assert last_deadline(term.course, TWO) == datetime(2027, 3, 5, 16, tzinfo=UTC)
+    assert last_deadline(term.course, load(term.course, TWO)) == datetime(
+        2027, 3, 5, 16, tzinfo=UTC
+    )
     term("extend", TWO, "Ann Lee", "--days", 0)
     assert term.totals()["1"] == "56"
 
@@ -64,7 +67,7 @@ def test_extensions_and_a_students_own_due_date_count(term):
             "Identifiant;Nom complet;Statut;Note;Note maximale;La note peut être modifiée;"
             "Dernière modification (travail remis);Dernière modification (note)",
             "jeudi 4 mars 2027, 16:00",
-            "Remis - en retard de 2 jours - Prolongation jusqu'au mercredi 3 mars 2027, 17:00",
+            "Remis – en retard de 2 jours – Prolongation jusqu'au mercredi 3 mars 2027, 17:00",
         ),
     ],
     ids=["German", "French", "no colon"],
