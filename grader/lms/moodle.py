@@ -143,7 +143,7 @@ def upload_advice(sheet: Sheet) -> list[str]:
             f"Moodle will skip {foreign} rows that it has graded before: it reads dates only in "
             f"English, so it takes them for old. {NEWER_ROWS.replace('fresh', 'fresh English')}"
         )
-    if sheet.separator != "," or not sheet.encoding.startswith("utf-8"):
+    if sheet.separator != "," or not sheet.is_utf_8:
         form = f"the encoding {sheet.encoding.upper()} and the separator {sheet.separator!r}"
         advice.append(f"On Moodle's upload form, choose {form}.")
     return advice

@@ -23,7 +23,7 @@ def give_due_date(course: Course, assignment: Assignment, when: str) -> str:
     with open_gradebook(course, assignment) as db:
         due = set_due(db, assignment.name, when, course.timezone)
         own = sum(bool(one.deadline) for one in enrolments(db, assignment.name).values())
-    kept = f" {own} keep the deadline of their own that a sheet gave them." if own else ""
+    kept = f" Students who keep a deadline of their own from a sheet: {own}." if own else ""
     return f"{assignment.name} is due on {due:{TIME}}.{kept}"
 
 

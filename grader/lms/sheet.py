@@ -14,7 +14,7 @@ from grader.lms import headers
 
 # What Excel saves, one for each script: a few names cannot tell two Latin encodings apart.
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp932", "gb18030", "cp949"]
-ENCODINGS += ["cp1251", "cp1252", "cp1253", "cp1255", "cp1256"]
+ENCODINGS += ["ascii", "cp1251", "cp1252", "cp1253", "cp1255", "cp1256"]
 # These codecs would drop the byte-order mark, which has to be written back as it was.
 BY_MARK = {b"\xef\xbb": "utf-8", b"\xff\xfe": "utf-16-le", b"\xfe\xff": "utf-16-be"}
 WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -58,9 +58,13 @@ class Sheet:
         return self.rows[self.top + 1 :]
 
     @property
+    def is_utf_8(self) -> bool:
+        return self.encoding in ("utf-8", "ascii")
+
+    @property
     def doubts(self) -> list[str]:
         """Nothing in a file says which of Windows's encodings it has, so a guess is pointed out."""
-        if self.encoding.startswith("utf"):
+        if self.is_utf_8 or self.encoding.startswith("utf"):
             return []
         sample = next((c[:60] for row in self.body for c in row.cells if not c.isascii()), "")
         return [

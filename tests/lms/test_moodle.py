@@ -124,7 +124,7 @@ def test_drafts_locked_rows_and_an_old_worksheet_are_pointed_out(term):
     marks, said = term.fill(rows, "Grade")
     assert marks == ["80", "5.000", "80"]
     assert "(2): locked" in said and "never submitted:\n  Ann Lee (1)" in said
-    assert "will skip" not in said
+    assert "will skip" not in said and "UTF-8" not in said and "upload form" not in said
 
     term.collect({moodle("Cy Kim", 3): "70"}, rows, date=(2027, 3, 2))
     term.grade()

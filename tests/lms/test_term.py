@@ -8,9 +8,18 @@ import pytest
 from nbgrader.api import Gradebook
 from support.term import ONE, TWO, Term, gradebook, moodle, tiny_notebook, worksheet
 
+from grader.course.sources import load
 from grader.gradebook import copies
+from grader.gradebook.connection import open_gradebook
+from grader.gradebook.marks import set_mark
+from grader.gradebook.recording import record_result
+from grader.gradebook.records import class_records
+from grader.grading.results import CellResult, CellStatus, SubmissionResult
+from grader.grading.version import version
+from grader.intake.folder import FolderState, submitted
 from grader.lms import put_away
 
+OPEN = CellResult(CellStatus.OPEN)
 CLASS = {"ann.ipynb": "60 10", "bob.ipynb": "40 20"}
 
 
@@ -232,3 +241,30 @@ def test_a_bare_timestamp_is_in_the_courses_zone(term):
         (term.root / "submitted" / student / TWO / "timestamp.txt").write_text(time)
     term.grade()
     assert term.totals() == {"ann": "70", "bob": "54"}
+
+
+def test_an_open_mark_gives_its_cause_and_no_total(term):
+    term.collect({"ann.ipynb": "60", "bob.ipynb": "60"})
+    course = term.course
+    assignment = load(course, TWO)
+    first, second = "products/first", "products/second"
+    results = {
+        "ann": SubmissionResult(
+            {first: CellResult(CellStatus.OPEN, cause="needs a package"), second: OPEN},
+            {second: "An answer."},
+            problems=["not the cause"],
+        ),
+        "bob": SubmissionResult({first: OPEN, second: OPEN}, problems=["cut short"]),
+    }
+    with open_gradebook(course, assignment) as db:
+        for student, folder in submitted(course, TWO).items():
+            state = FolderState.of(folder)
+            record_result(db, assignment, version(course, assignment), state, results[student])
+        records = class_records(course, assignment, db)
+        assert [(one.reasons, one.total) for one in records] == [
+            (["needs a package"], None),
+            (["cut short"], None),
+        ]
+        set_mark(db, records[0].submission.id, first, 5)
+        (ann,) = class_records(course, assignment, db, only=["ann"])
+        assert (ann.status, ann.total) == ("not yet marked", None)
