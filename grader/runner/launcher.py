@@ -98,7 +98,6 @@ def _environment() -> dict[str, str]:
         "PYTHONPATH": str(Path(__file__).parents[2]),
         "PYTHONHASHSEED": "0",
         "PYTHONUTF8": "1",
-        "KMP_AFFINITY": "disabled",  # OpenMP aborts if it may not pin its threads
         "MPLBACKEND": "agg",
         "MPLCONFIGDIR": str(platformdirs.user_cache_path("ml-course") / "matplotlib"),
         "COURSE_OFFLINE": "1",

@@ -110,7 +110,8 @@ def _call_filter() -> Any:
     for name in ALLOWED:
         allow(name)
     allow("clone", 0, CLONE_THREAD, mask=CLONE_THREAD)
-    allow("sched_setaffinity", 0, 0)  # its own
+    # OpenMP aborts if it may not pin its threads, so it is told that it has.
+    calls.add_rule(seccomp.ERRNO(0), "sched_setaffinity")
     allow("prlimit64", 2, 0)  # read a limit, never set one
     allow("socketpair", 1, socket.SOCK_STREAM, mask=0xF)  # asyncio talks to itself through one
     for request in (TCGETS, FIONBIO, FIOCLEX):
