@@ -6,7 +6,7 @@ channels:
 dependencies:
   - python>=3.11
   - pip
-  - charset-normalizer>=3.3
+  - chardet>=7.0
   - cheroot>=10.0
   - dateparser>=1.2
   - filelock>=3.13
@@ -21,7 +21,6 @@ dependencies:
   - matplotlib>=3.8
   - mdit-py-plugins>=0.4
   - myst-nb>=1.2
-  - nbgitpuller>=1.2
   - nbgrader>=0.9.5
   - nbval>=0.11
   - nh3>=0.3

@@ -1,7 +1,6 @@
 """How `nbgrader autograde`, and so formgrader's button, reach the same grader as `course grade`."""
 
 import atexit
-from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -12,17 +11,13 @@ from grader.course.assignment import Assignment
 from grader.course.settings import Course, import_helpers
 from grader.course.sources import load
 from grader.gradebook.connection import open_gradebook
-from grader.grading.batch import outdated, store
-from grader.grading.submission import grade_submission
+from grader.grading.batch import Grader, outdated
 from grader.grading.version import version
-from grader.runner.launcher import Launcher, launch
 
 WAIT = 3600  # for the gradebook: nbgrader deletes the autograded work of a submission that fails
 
-# The warm parent is kept from one submission to the next.
-_running = ExitStack()
-_launchers: dict[tuple[Path, str, bool], Launcher] = {}
-atexit.register(_running.close)
+# Its warm processes are kept from one submission to the next.
+_graders: dict[tuple[Path, str, bool], Grader] = {}
 
 
 def register(assignment: str, **_others: Any) -> None:
@@ -42,19 +37,21 @@ class Grade(NbGraderPreprocessor):
         inside = Path(where["student"], assignment.name)
         with open_gradebook(course, assignment, WAIT) as db:
             folder = course.folder("submitted") / inside
-            for state in outdated(course, assignment, db, [folder], force=False):
-                current = version(course, assignment)
-                graded = grade_submission(_launcher(course, assignment, current), current, folder)
-                store(course, assignment, db, current, state, graded)
+            if todo := outdated(course, assignment, db, [folder], force=False):
+                list(_grader(course, assignment).grade(db, todo))
         path = course.folder("autograded") / inside / f"{where['notebook']}.ipynb"
         return nbformat.read(path, as_version=4), resources
 
 
-def _launcher(course: Course, assignment: Assignment, current: str) -> Launcher:
-    key = (course.root, current, course.sandboxed)
-    if key not in _launchers:
-        _launchers.clear()
-        _running.close()
-        started = launch(course, assignment.notebooks, course.sandboxed)
-        _launchers[key] = _running.enter_context(started)
-    return _launchers[key]
+def _grader(course: Course, assignment: Assignment) -> Grader:
+    key = (course.root, version(course, assignment), course.sandboxed)
+    if key not in _graders:
+        _close_grader()
+        _graders[key] = Grader(course, assignment, course.sandboxed, jobs=1)
+    return _graders[key]
+
+
+@atexit.register
+def _close_grader() -> None:
+    while _graders:
+        _graders.popitem()[1].close()

@@ -4,10 +4,12 @@ import json
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from grader import files
 from grader.authoring import examples, solutions
 from grader.course.assignment import Notebook
+from grader.course.earlier import retired_by
 from grader.course.known_answers import answers_folder
 from grader.course.release import generate
 from grader.course.settings import Course
@@ -21,7 +23,10 @@ def build(course: Course, names: Sequence[str] = ()) -> list[Path]:
     """Bring the generated files up to date, and return those that changed."""
     notebooks = select(course, names)
     _require_orderly(course, notebooks)
-    made: dict[Path, str | bytes] = dict(_releases(course, notebooks))
+    made: dict[Path, Any] = dict(_releases(course, notebooks))
+    for notebook in notebooks:
+        release = made[course.folder("release") / notebook.path.parent.name / notebook.path.name]
+        made = retired_by(course, notebook.path, release) | made  # and so written first
     checks = {course.checks_file(book.name): book for book in notebooks}
     before = {path: path.read_bytes() for path in checks if path.exists()}
     changed = []

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
@@ -10,15 +11,14 @@ from typing import Any
 from tqdm import tqdm
 
 from grader.authoring.mutants import mutants
-from grader.course.assignment import Exercise, Notebook, Role
+from grader.course.assignment import Exercise, Notebook
 from grader.course.known_answers import known_answers
 from grader.course.settings import Course
 from grader.course.sources import load_notebook, select
-from grader.grading import workers
-from grader.grading.judge import judge_notebook
-from grader.grading.plan import plan
 from grader.grading.results import CellResult
-from grader.intake.notebook_file import SubmittedCell
+from grader.grading.self_test import worked
+from grader.grading.submission import run_notebook
+from grader.grading.workers import Job, Workers
 from grader.runner import sandbox
 from grader.runner.launcher import Launcher, launch
 
@@ -26,7 +26,7 @@ MUTANT_SECONDS = 3  # many of them never end
 
 
 @dataclass(frozen=True)
-class Trial:
+class Variant:
     notebook: Path
     key: str
     kind: str  # "right", "wrong" or "mutant"
@@ -49,11 +49,9 @@ def verify(course: Course, names: Sequence[str], with_mutants: bool) -> list[str
                 faults.append(f"{exercise.key}: needs two right answers and three wrong ones")
             gone = set(known.get("equivalent", [])) - {trial.name for trial in own}
             faults += [f"{exercise.key}: no such mutant: {name}" for name in gone if with_mutants]
-    with launch(course, notebooks, sandboxed=not sandbox.missing()) as launcher:
-        done = workers.each(partial(_mark, launcher), trials, course.root)
-        for trial, outcomes in tqdm(done, total=len(trials), disable=None, leave=False):
-            if fault := _fault(trial, outcomes):
-                faults.append(f"{trial.key}: {fault}")
+    for assignment in {notebook.path.parent for notebook in notebooks}:
+        books = [notebook for notebook in notebooks if notebook.path.parent == assignment]
+        faults += _try_all(course, books, [t for t in trials if t.notebook.parent == assignment])
     for notebook in notebooks:
         own = [trial for trial in trials if trial.notebook == notebook.path]
         kinds = Counter(trial.kind for trial in own)
@@ -68,8 +66,8 @@ def verify(course: Course, names: Sequence[str], with_mutants: bool) -> list[str
 
 def _trials(
     notebook: Notebook, exercise: Exercise, known: dict[str, Any], with_mutants: bool
-) -> Iterator[Trial]:
-    trial = partial(Trial, notebook.path, exercise.key)
+) -> Iterator[Variant]:
+    trial = partial(Variant, notebook.path, exercise.key)
     yield trial("right", "the solution", exercise.answer.source)
     for right in known.get("right", []):
         yield trial("right", right["name"], right["code"])
@@ -84,15 +82,20 @@ def _trials(
         yield trial("mutant", name, code, excused=name in known.get("equivalent", {}))
 
 
-def _mark(launcher: Launcher, trial: Trial) -> list[CellResult]:
+def _try_all(course: Course, notebooks: list[Notebook], trials: list[Variant]) -> Iterator[str]:
+    with (
+        launch(course, notebooks, sandboxed=not sandbox.missing()) as launcher,
+        closing(Workers(course.root)) as workers,
+    ):
+        jobs: dict[Job, Variant] = {partial(_mark, launcher, trial): trial for trial in trials}
+        for job, outcomes in tqdm(workers.each(jobs), total=len(jobs), disable=None, leave=False):
+            if fault := _fault(jobs[job], outcomes):
+                yield f"{jobs[job].key}: {fault}"
+
+
+def _mark(launcher: Launcher, trial: Variant) -> list[CellResult]:
     """A right answer must also suit the later exercises; the others face only their own tests."""
     notebook = _notebook(launcher.course, trial.notebook)
-    pieces = []
-    for cell in notebook.cells:
-        source = cell.source if cell.role is Role.ANSWER else cell.released
-        pieces.append(
-            SubmittedCell(cell.kind, trial.code if cell.key == trial.key else source, known=cell)
-        )
     tested = [
         exercise
         for exercise in notebook.coded
@@ -102,13 +105,16 @@ def _mark(launcher: Launcher, trial: Trial) -> list[CellResult]:
     notebook = replace(notebook, exercises=exercises)
     if trial.kind == "mutant":
         launcher = replace(launcher, limits=replace(launcher.limits, cell_seconds=MUTANT_SECONDS))
-    return list(judge_notebook(notebook, plan(pieces, notebook), launcher).cells.values())
+    submitted = worked(notebook, {trial.key: trial.code})
+    return list(run_notebook(launcher, submitted, {}).cells.values())
 
 
-def _fault(trial: Trial, outcomes: list[CellResult]) -> str:
+def _fault(trial: Variant, outcomes: list[CellResult]) -> str:
     failed = [outcome for outcome in outcomes if not outcome.passed]
     if trial.kind == "right" or trial.excused:
         return f"{trial.name!r} loses marks. {failed[0].diagnosis}" if failed else ""
+    if doubts := [one.cause for one in failed if one.cause and trial.kind == "wrong"]:
+        return f"{trial.name!r} is left open for a tutor: {doubts[0]}"
     if not failed:
         return f"this {trial.kind} answer keeps full marks: {trial.name}"
     if trial.kind == "wrong" and trial.mistake not in {outcome.mistake for outcome in failed}:

@@ -30,6 +30,8 @@ class Cell:
     key: str = ""  # nbgrader's id
     points: float = 0.0
     secret_lines: tuple[range, ...] = ()  # between each pair of nbgrader's delimiters, from 0
+    locked: bool = False  # nbgrader would undo a student's changes to it
+    task: bool = False  # a written question whose answer goes in new cells below it
 
     @property
     def secrets(self) -> list[str]:
@@ -77,7 +79,7 @@ class Exercise:
 
     @property
     def defines(self) -> frozenset[str]:
-        return names_in(self.answer.source).binds
+        return names_in(self.answer.source).binds if self.answer.kind == "code" else frozenset()
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,6 +89,8 @@ class Notebook:
     cells: tuple[Cell, ...]
     exercises: tuple[Exercise, ...]
     metadata: dict[str, Any]
+    ordinary: bool = False  # its tests share the notebook's variables, as under nbgrader
+    earlier_texts: frozenset[str] = frozenset()  # hashes of cells and lines, as once released
 
     @property
     def coded(self) -> list[Exercise]:

@@ -64,7 +64,7 @@ class Course:
         """The zone of every time that is given without one."""
         from dateutil import tz
 
-        name = self.config.Course.get("timezone")
+        name = self.config.Course.get("timezone") or self.config.Exchange.get("timezone")
         try:
             return ZoneInfo(name) if name else tz.tzlocal()
         except (ZoneInfoNotFoundError, ValueError) as error:
@@ -86,6 +86,8 @@ class Course:
 
 def import_helpers(root: Path) -> None:
     """Load the `helpers` of the course at `root`, even if another copy is installed."""
+    if not (root / "helpers" / "checks").is_dir():  # another course, perhaps with its own helpers
+        return
     sys.path.insert(0, str(root))
     try:
         importlib.import_module("helpers")

@@ -57,6 +57,8 @@ def _ask_nbgrader(course: Course, path: Path) -> dict[str, Any]:
         with contextlib.chdir(course.root):
             notebook = nbformat.read(path, as_version=4)
             apply(notebook, ("ClearOutput", *COMPLETING))
+            # Another kernel is reported later, together with whatever else is not supported.
+            language = notebook.metadata.get("kernelspec", {}).pop("language", None)
             solutions, tests, schemes = apply(released := copy.deepcopy(notebook), STRIPPING)
     except Exception as error:  # nbgrader and nbformat raise all kinds
         raise ValueError(" ".join(str(error).split())[:300]) from error
@@ -65,6 +67,8 @@ def _ask_nbgrader(course: Course, path: Path) -> dict[str, Any]:
         (tests.begin_test_delimeter, tests.end_test_delimeter),
         (schemes.begin_mark_scheme_delimeter, schemes.end_mark_scheme_delimeter),
     ]
+    if language:
+        notebook.metadata.kernelspec.language = language
     for cell, public in zip(notebook.cells, released.cells, strict=True):
         cell["released"] = public.source
         cell["secret_lines"] = sorted(

@@ -4,6 +4,7 @@ import json
 import sqlite3
 
 from grader.course.assignment import Assignment, cell_path
+from grader.course.earlier import tidy
 from grader.gradebook.deadlines import apply_extensions
 from grader.gradebook.marks import ONE_ROW, ROWS, Mark, read_comments, read_marks
 from grader.gradebook.submissions import (
@@ -16,7 +17,6 @@ from grader.gradebook.transaction import transaction
 from grader.grading.results import SubmissionResult
 from grader.hashes import hash_bytes
 from grader.intake.folder import FolderState
-from grader.intake.notebook_file import tidy
 
 
 def record_result(
@@ -96,7 +96,8 @@ def _set_automatic_marks(
     for notebook, exercise in assignment.exercises:
         answer = cell_path(notebook.name, exercise.key)
         remark = None if answer in result.answers else "No response."
-        db.execute("UPDATE comment SET auto_comment = ? WHERE id = ?", [remark, comments[answer]])
+        row = comments.get(answer)  # a test with no answer cell has none
+        db.execute("UPDATE comment SET auto_comment = ? WHERE id = ?", [remark, row])
         for cell in exercise.graded_cells:
             key = cell_path(notebook.name, cell.key)
             score = result.cells[key].score(cell.points)

@@ -1,157 +1,204 @@
-"""Mark one notebook, in three steps.
+"""Mark a notebook of the course's own kind, in three rounds.
 
 1. The visible checks. Only their text is kept, since the runner has seen nothing secret yet.
 2. The hidden tests, where the check passed.
-3. Follow-through: failed tests again, with the solutions of the failed exercises they build on.
+3. Follow-through, for failed exercises that build on failed ones.
+
+The rounds skip the course's demos. If that may have cost a mark, they are repeated with every cell.
 """
 
+import math
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import replace
 
-from grader.course.assignment import Cell, Exercise, Notebook
-from grader.course.names import names_in
-from grader.grading.one_test import BLANK, advice_on, run_test
-from grader.grading.plan import Plan, Run, Test
-from grader.grading.results import CellResult, CellStatus
-from grader.runner.launcher import Launcher
+from grader.course.assignment import Cell, Exercise, Role
+from grader.grading.disclosure import left_open
+from grader.grading.follow_through import followed_through, retry_with_solutions
+from grader.grading.one_test import NOT_ATTEMPTED_TEXT, NOT_RIGHT, UNDEFINED, explained, run_test
+from grader.grading.plan import Plan, Run, Test, faithful_plan, quick_plan
+from grader.grading.results import CellResult, CellStatus, NotebookResult
+from grader.intake.submission import SubmittedNotebook
 from grader.runner.session import OutOfTime, Session
 
-UNDECIDED = CellResult(CellStatus.OPEN, "Your notebook ran out of time before this was marked.")
-FOLLOW_THROUGH = "Right, once the earlier exercises that it builds on are put right."
-STILL_WRONG = "It fails even with the earlier exercises put right."
+BLANK = CellResult(CellStatus.BLANK, NOT_ATTEMPTED_TEXT)
+# Code that can reach a name without spelling it out.
+INDIRECT = re.compile(r"\b(eval|exec|globals|locals|vars)\(|\b(__main__|In\[|Out\[)|^\s*%run", re.M)
 
 
-@dataclass
-class NotebookResult:
-    cells: dict[str, CellResult] = field(default_factory=dict)  # by test
-    printed: dict[int, str] = field(default_factory=dict)  # by cell, for those that were run
-    stopped: dict[int, str] = field(default_factory=dict)
-    out_of_time: bool = False
-
-
-def judge_notebook(notebook: Notebook, plan: Plan, launcher: Launcher) -> NotebookResult:
-    marking = _Marking(notebook, plan, launcher)
+def judge_notebook(submitted: SubmittedNotebook, session: Session) -> NotebookResult:
+    judge = Judge(submitted, session)
     try:
-        marking.visible_checks()
-        marking.hidden_tests()
-        marking.follow_through()
+        judge.run_rounds(quick_plan(submitted))
+        if judge.skipping_may_have_mattered():
+            judge.run_rounds(faithful_plan(submitted))
+        judge.doubt_saved_ticks()
     except OutOfTime:
-        marking.give_up()
-    finally:
-        marking.session.drop_runner()
-    return marking.judgement
+        judge.give_up()
+    return judge.result
 
 
-class _Marking:
-    def __init__(self, notebook: Notebook, plan: Plan, launcher: Launcher) -> None:
-        self.exercises, self.plan = notebook.coded, plan
+class Judge:
+    def __init__(self, submitted: SubmittedNotebook, session: Session) -> None:
+        self.submitted, self.session = submitted, session
+        self.exercises = submitted.notebook.coded
         self.names = frozenset[str]().union(*(one.defines for one in self.exercises))
-        self.session = Session(launcher, plan.own_lines)
-        self.judgement = NotebookResult()
-        self.cells = self.judgement.cells
-        self.unconfirmed: set[str] = set()  # tests whose visible part alone has passed
-        for exercise in self.exercises:
-            if exercise.key not in plan.answers:
-                self.cells.update({test.key: BLANK for test in exercise.tests})
+        self.result = NotebookResult()
+        self.cells = self.result.cells  # a test is missing here until it has failed or fully passed
+        self.hung: set[str] = set()  # exercises
+        self.failed_check: set[str] = set()  # tests whose last try did not get past the check
 
-    def visible_checks(self) -> None:
-        pending = {test.key for one in self.exercises for test in one.tests} - self.cells.keys()
-        for step in self._steps(pending, to_the_end=True):
-            if isinstance(step, Run):
-                self._run_and_keep_output(step)
-            elif waits_for := self._stopped(step.exercise.builds_on):
-                why = f"This builds on {waits_for[0].label}, which does not finish."
-                self.cells[step.cell.key] = CellResult(CellStatus.WRONG, why)
-            elif (outcome := self._examine(step.cell, hidden=False)).passed:
-                pending.remove(step.cell.key)
-                self.unconfirmed.add(step.cell.key)
-                self.cells.pop(step.cell.key, None)
-            else:
-                self.cells[step.cell.key] = outcome
+    def run_rounds(self, plan: Plan) -> None:
+        """Each test that has not passed yet is judged afresh."""
+        for key in [key for key, result in self.cells.items() if not result.passed]:
+            del self.cells[key]
+        checked = self._visible_checks(plan)
+        self._explain_failures()
+        self._hidden_tests(plan, checked)
+        self._follow_through(plan)
 
-    def hidden_tests(self) -> None:
-        # Starting a runner costs more than most tests, so try the one that is there. A later cell
-        # may have spoilt a name, so only a pass counts; the rest are run in their proper place.
-        for test in (test for one in self.exercises for test in one.tests):
-            if test.key in self.unconfirmed and (outcome := self._examine(test, True)).passed:
-                self.cells[test.key] = outcome
-                self.unconfirmed.remove(test.key)
-        pending = set(self.unconfirmed)
-        for step in self._steps(pending):
-            if isinstance(step, Run):
-                self.session.run(step.source)
-                continue
-            self.cells[step.cell.key] = self._examine(step.cell, hidden=True)
-            if self.cells[step.cell.key].passed:
-                pending.remove(step.cell.key)
-            self.unconfirmed.discard(step.cell.key)
+    def skipping_may_have_mattered(self) -> bool:
+        failed = [one for one in self._failed() if one.key in self.submitted.answers]
+        own = [(i, c) for i, c in enumerate(self.submitted.cells) if c.own and c.kind == "code"]
+        lessons = [c for c in self.submitted.cells if c.known and c.known.role is Role.LESSON]
+        return bool(failed) and (
+            any(self._has_unmet_tick(test) for one in failed for test in one.tests)
+            or any(cell.restored for cell in lessons)
+            or any(INDIRECT.search(cell.source) for _, cell in own)
+            or any(self.result.error_in(index).startswith("NameError") for index, _ in own)
+        )
 
-    def follow_through(self) -> None:
-        hopeful = [one for one in self._failed() if self._may_follow_through(one)]
-        pending = {test.key for one in hopeful for test in self._failed_tests(one)}
-        needed = frozenset[str]().union(*(one.builds_on for one in hopeful))
-        replaced: list[Exercise] = []
-        for step in self._steps(pending, every_test=True):
-            if isinstance(step, Run):
-                self.session.run(step.source)
-                for exercise in replaced:  # a later cell of theirs may bring their version back
-                    if not step.answers and exercise.defines & names_in(step.source).binds:
-                        self.session.run(exercise.answer.source)
-                continue
-            if step.cell.key in pending and self._retry(step.exercise, step.cell):
-                pending.remove(step.cell.key)
-            # Only after its last test, or the solution itself would be marked.
-            exercise = step.exercise
-            untested = not any(test.key in pending for test in exercise.tests)
-            due = (untested or step.last) and exercise not in replaced
-            if due and exercise.key in needed and self._failed_tests(exercise):
-                self.session.run(exercise.answer.source)
-                replaced.append(exercise)
+    def doubt_saved_ticks(self) -> None:
+        for exercise in self._failed():
+            for test in filter(self._has_unmet_tick, exercise.tests):
+                cause = f"{exercise.label} fails its check here, but the notebook shows it ticked"
+                self.cells[test.key] = replace(
+                    left_open(cause), diagnosis=self.cells[test.key].diagnosis
+                )
 
     def give_up(self) -> None:
         """Whatever could still have earned marks is left to the tutor."""
-        self.judgement.out_of_time = True
+        cause = f"{self.submitted.notebook.name} ran out of time before every test was run"
         for exercise in self.exercises:
+            attempted = exercise.key in self.submitted.answers
             for test in exercise.tests:
-                if test.key in self.unconfirmed or test.key not in self.cells:
-                    self.cells[test.key] = UNDECIDED
+                self.cells.setdefault(test.key, left_open(cause) if attempted else BLANK)
         for exercise in filter(self._may_follow_through, self._failed()):
-            self.cells.update({test.key: UNDECIDED for test in self._failed_tests(exercise)})
+            self.cells.update({test.key: left_open(cause) for test in self._failed_tests(exercise)})
 
-    def _steps(
-        self, pending: set[str], to_the_end: bool = False, every_test: bool = False
-    ) -> Iterator[Run | Test]:
-        """The plan in a fresh runner, for as long as a test in `pending` is still to come."""
+    def _visible_checks(self, plan: Plan) -> list[Test]:
+        """Returns the tests whose check passed."""
+        pending = {test.key for one in self.exercises for test in one.tests} - self.cells.keys()
+        checked = []
+        for step in self._steps(plan, pending, keep_output=True):
+            if (result := self._check(step)).passed:
+                pending.remove(step.cell.key)
+                self.cells.pop(step.cell.key, None)
+                checked.append(step)
+            else:
+                self._record(step, result)
+        return checked
+
+    def _explain_failures(self) -> None:
+        """After all the checks, since it runs altered copies of the student's functions."""
+        failed = {one.key for one in self.exercises if self.failed_check & _test_keys(one)}
+        for exercise in self.exercises:
+            if exercise.key in self.submitted.answers and not exercise.builds_on & failed:
+                for test in (cell for cell in exercise.tests if cell.key in self.failed_check):
+                    result = self.cells[test.key]
+                    if result.status is CellStatus.BLANK or result.diagnosis.startswith(NOT_RIGHT):
+                        self.cells[test.key] = explained(self.session, Test(exercise, test), result)
+
+    def _hidden_tests(self, plan: Plan, checked: list[Test]) -> None:
+        # Starting a runner costs more than most tests, so try the one that is there. A later cell
+        # may have spoilt a name, so only a pass counts; the rest are run in their proper place.
+        pending, brief = set(), self.session.limits.brief_seconds
+        for test in checked:
+            if (result := run_test(self.session, test, self.names, True, brief)).passed:
+                self.cells[test.cell.key] = result
+            else:
+                pending.add(test.cell.key)
+        for step in self._steps(plan, pending):
+            if not step.second_try and replace(step, second_try=True) in checked:
+                continue  # its check failed here
+            self._record(step, result := self._run(step, hidden=True))
+            pending -= {step.cell.key} if result.passed else set()
+
+    def _follow_through(self, plan: Plan) -> None:
+        def retry(test: Test) -> None:
+            if (result := self._run(test, hidden=False)).passed:
+                result = self._run(test, hidden=True)
+            key = test.cell.key
+            self.cells[key] = followed_through(self.cells[key], result, test.exercise)
+
+        for second_try in (False, True):
+            hopeful = filter(self._may_follow_through, self._failed())
+            tests = {Test(one, c, second_try) for one in hopeful for c in self._failed_tests(one)}
+            retry_with_solutions(self.session, plan, tests & set(plan), self._failed, retry)
+
+    def _steps(self, plan: Plan, pending: set[str], keep_output: bool = False) -> Iterator[Test]:
+        """Run the plan in a fresh runner, and yield each test that is `pending` in its place."""
         self.session.start_over()
-        tests = [(i, s.cell.key) for i, s in enumerate(self.plan.steps) if isinstance(s, Test)]
-        for index, step in enumerate(self.plan.steps):
-            if not to_the_end and not any(i >= index and key in pending for i, key in tests):
+        places = [(i, step.cell.key) for i, step in enumerate(plan) if isinstance(step, Test)]
+        drawn = [i for i, step in enumerate(plan) if isinstance(step, Run) and step.draw]
+        for index, step in enumerate(plan):
+            wanted = keep_output and index <= max(drawn, default=-1)
+            if not wanted and not any(i >= index and key in pending for i, key in places):
                 return
-            if isinstance(step, Run) or every_test or step.cell.key in pending:
+            if isinstance(step, Run):
+                ran = self.session.run(step.source, draw=keep_output and step.draw)
+                self.result.runs |= {step.index: ran} if keep_output else {}
+            elif step.cell.key in pending:
                 yield step
 
-    def _retry(self, exercise: Exercise, test: Cell) -> bool:
-        """This runner holds solutions, so all that is kept is the mark and our own words."""
-        outcome = self._examine(test, hidden=False)
-        if outcome.passed:
-            outcome = self._examine(test, hidden=True)
-        if outcome.passed:
-            self.cells[test.key] = CellResult(CellStatus.FOLLOW_THROUGH, FOLLOW_THROUGH)
-        elif outcome is not BLANK:
-            before = self.cells[test.key]
-            said = "" if before is BLANK else before.diagnosis.partition(STILL_WRONG)[0].strip()
-            advice = advice_on(exercise, outcome.mistake)
-            why = f"{said}\n{STILL_WRONG} {'' if advice in said else advice}".strip()
-            self.cells[test.key] = CellResult(CellStatus.WRONG, why, outcome.mistake)
-        return outcome.passed
+    def _check(self, test: Test) -> CellResult:
+        """The visible check, with the fault named where it lies outside the function."""
+        answer = self.submitted.answers.get(test.exercise.key)
+        for earlier in self.exercises if answer else ():
+            if earlier.key in test.exercise.builds_on and self._hangs(earlier):
+                why = f"This builds on {earlier.label}, which does not finish."
+                return CellResult(CellStatus.WRONG, why)
+        result = self._run(test, hidden=False)
+        if result.passed or result.status is CellStatus.OPEN:
+            return result
+        if not answer:
+            return BLANK if result.diagnosis.endswith(UNDEFINED) else result
+        errors = filter(None, map(self.result.error_in, answer.cells))
+        if (error := next(errors, "")) and (
+            error.startswith("SyntaxError") or result.diagnosis.endswith(UNDEFINED)
+        ):
+            return CellResult(CellStatus.WRONG, f"Your answer's cell stops with {error}")
+        return result
 
-    def _run_and_keep_output(self, step: Run) -> None:
-        self.judgement.printed[step.index], stopped = self.session.run(step.source)
-        if stopped:
-            self.judgement.stopped[step.index] = stopped
+    def _run(self, test: Test, hidden: bool) -> CellResult:
+        limits = self.session.limits
+        seconds = math.inf if hidden else limits.example_seconds
+        seconds = limits.brief_seconds if test.exercise.key in self.hung else seconds
+        result = run_test(self.session, test, self.names, hidden, seconds)
+        if result.status is CellStatus.STOPPED:
+            self.hung.add(test.exercise.key)
+        if not hidden:
+            (self.failed_check.discard if result.passed else self.failed_check.add)(test.cell.key)
+        return result
 
-    def _examine(self, test: Cell, hidden: bool) -> CellResult:
-        return run_test(self.session, test, self.names, hidden)
+    def _record(self, test: Test, result: CellResult) -> None:
+        """Of two failed tries the first tells more, unless the answer was not there yet."""
+        first = self.cells.get(test.cell.key)
+        is_early = (
+            first is None or first.status is CellStatus.BLANK or first.diagnosis.endswith(UNDEFINED)
+        )
+        if is_early or result.passed or result.status is CellStatus.OPEN:
+            self.cells[test.cell.key] = result
+
+    def _has_unmet_tick(self, test: Cell) -> bool:
+        copies = (cell for cell in self.submitted.cells if cell.known is test)
+        ticked = any(text.startswith("✓") for cell in copies for _, text in cell.saved)
+        is_lost = self.cells[test.key].status is not CellStatus.OPEN
+        return ticked and is_lost and test.key in self.failed_check
+
+    def _hangs(self, exercise: Exercise) -> bool:
+        results = (self.cells.get(test.key, BLANK) for test in exercise.tests)
+        return any(result.status is CellStatus.STOPPED for result in results)
 
     def _failed_tests(self, exercise: Exercise) -> list[Cell]:
         return [test for test in exercise.tests if not self.cells[test.key].passed]
@@ -161,13 +208,8 @@ class _Marking:
 
     def _may_follow_through(self, exercise: Exercise) -> bool:
         failed = {one.key for one in self._failed()}
-        return exercise.key in self.plan.answers and bool(exercise.builds_on & failed)
+        return exercise.key in self.submitted.answers and bool(exercise.builds_on & failed)
 
-    def _stopped(self, keys: frozenset[str]) -> list[Exercise]:
-        return [
-            exercise
-            for exercise in self.exercises
-            if exercise.key in keys
-            for test in exercise.tests
-            if self.cells.get(test.key, BLANK).status is CellStatus.STOPPED
-        ]
+
+def _test_keys(exercise: Exercise) -> set[str]:
+    return {test.key for test in exercise.tests}

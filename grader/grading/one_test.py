@@ -1,93 +1,154 @@
-"""Execute one test cell in the judge, and put its failure in words that give no test away."""
+"""Execute one of the course's own tests in the judge, against the student's objects in a runner."""
 
-import builtins
+import ast
+import re
+import traceback
 import warnings
 from contextlib import redirect_stdout
+from dataclasses import replace
 from functools import cache
 from types import CodeType
 from typing import Any
 
-from grader.course.assignment import Cell, Exercise
+from grader.course.assignment import Cell
 from grader.course.names import names_in
+from grader.grading.disclosure import Trial, disclosed, left_open
+from grader.grading.own_limits import own_time_limit
+from grader.grading.plan import Test
 from grader.grading.results import CellResult, CellStatus
-from grader.runner.connection import Stopped
+from grader.runner.connection import ENDED
+from grader.runner.refusals import ANY_NAME, Refusal
+from grader.runner.remote import Link
 from grader.runner.session import Session
-from helpers.checks.exercise import ExerciseCheck, exercises
+from grader.runner.watch import Stopped
+from helpers.checks.exercise import ExerciseCheck
 from helpers.checks.notebook import marker
 from helpers.checks.runaway import CappedText
 from helpers.checks.verdict import NOT_ATTEMPTED, State, Verdict, assess
 
-BLANK = CellResult(CellStatus.BLANK, "Not attempted.")
+PART = re.compile(r"""\bpart=["']([^"']*)""")
+TEST_FILE = "<test>"
+NOT_ATTEMPTED_TEXT = "Not attempted."
+FURTHER = "The visible check passes, but a further case does not. "
+UNDEFINED = " is not defined when your notebook is run."
+NOT_RIGHT = "Not right: "
 
 
-class Failed(Exception):
+class CheckFailed(Exception):
     def __init__(self, verdict: Verdict) -> None:
         self.verdict = verdict
 
 
-def run_test(session: Session, test: Cell, answers: frozenset[str], hidden: bool) -> CellResult:
+class Undefined(Exception):
+    """The notebook lacks a name that the test needs."""
+
+
+class FaultyTest(Exception):
+    """The test itself has gone wrong."""
+
+
+def run_test(
+    session: Session, test: Test, answers: frozenset[str], hidden: bool, seconds_a_call: float
+) -> CellResult:
     """Run a test's visible part, or the rest. It may take only `answers` from the runner."""
-    source = test.source if hidden else test.released
+    session.has_seen_secrets |= hidden
+    source = test.cell.source if hidden else test.cell.released
     wanted = (names_in(source).uses - names_in(source).binds) & answers
-    token = marker.set(_skip_check if hidden else _check)
     try:
-        names = session.link().look_up(wanted)
-        if absent := sorted(wanted - names.keys()):
-            return CellResult(
-                CellStatus.WRONG, f"{absent[0]} is not defined when your notebook is run."
-            )
-        return _execute(source, names, hidden)
+        trial = _attempt(session, test.cell, wanted, hidden, seconds_a_call)
+        if ENDED in trial.sentence:  # something outside may have killed it
+            trial = _attempt(session, test.cell, wanted, hidden, seconds_a_call)
+    except FaultyTest as fault:
+        return left_open(f"the test {test.cell.key} has a fault of its own: it raises {fault}")
+    if trial.status in (CellStatus.WRONG, CellStatus.BLANK) and not trial.refusal:
+        missing = trial.status is CellStatus.BLANK or "is not defined" in trial.evidence
+        names = wanted & test.exercise.defines or wanted
+        trial = replace(trial, refusal=session.refusal_of({*names, *[ANY_NAME] * missing}))
+    return disclosed(trial, test.exercise.label, session.has_seen_secrets)
+
+
+def explained(session: Session, test: Test, result: CellResult) -> CellResult:
+    """A failed check with the cause that the student's own check finds by reading their code."""
+    part = PART.search(test.cell.released)
+    said = session.ask("diagnose", test.exercise.key, part[1] if part else "").get("diagnosis")
+    if not isinstance(said, str) or not said or said == NOT_ATTEMPTED.text():
+        return result
+    trial = Trial(result.status, result.diagnosis, result.mistake, NOT_RIGHT + said[:5000])
+    return disclosed(trial, test.exercise.label, session.has_seen_secrets)
+
+
+def _attempt(
+    session: Session, test: Cell, wanted: frozenset[str], hidden: bool, seconds_a_call: float
+) -> Trial:
+    link, token = session.link(seconds_a_call), marker.set(_skip_check if hidden else _check)
+    try:
+        with own_time_limit(max(session.limits.cell_seconds, 10)):
+            _execute(link, test.source if hidden else test.released, wanted)
     except Stopped as stopped:
         session.runner_lost()
-        where = " on a further case" if hidden else ""
-        return CellResult(CellStatus.STOPPED, f"Your code {stopped}{where}.")
-    finally:
-        marker.reset(token)
-
-
-def advice_on(exercise: Exercise, mistake: str) -> str:
-    """The course's message for a known mistake. A hidden test's complaint is its own message."""
-    known = exercises()[exercise.key].mistakes if exercise.key in exercises() else []
-    return next((one.message for one in known if one.name == mistake), mistake)
-
-
-def _execute(source: str, names: dict[str, Any], hidden: bool) -> CellResult:
-    try:
-        with redirect_stdout(CappedText(0)), warnings.catch_warnings(action="ignore"):
-            exec(_compiled(source), {"__name__": "__test__"} | names)
-    except Failed as failed:
-        if failed.verdict is NOT_ATTEMPTED:
-            return BLANK
-        return CellResult(
-            CellStatus.WRONG, f"Not right: {failed.verdict.text()}", failed.verdict.mistake
+        sentence = f"Your code {stopped}{' on a further case' * hidden}."
+        return Trial(
+            CellStatus.STOPPED, sentence, refusal=stopped.refused and Refusal(stopped.refused)
         )
     except Exception as error:
-        if isinstance(error, NotImplementedError) and not hidden:
-            return BLANK
-        opening = "The visible check passes, but a further case does not. " if hidden else ""
-        named = str(error) if _is_ours(error) else ""
-        return CellResult(CellStatus.WRONG, opening + (named or _unexpected(error)), named)
-    return CellResult(CellStatus.RIGHT)
+        return replace(_failure(error, test, hidden), refusal=link.refusal)
+    finally:
+        marker.reset(token)
+    return Trial(CellStatus.RIGHT)
 
 
-def _is_ours(error: Exception) -> bool:
-    """A one-line message from a test's own `assert`. NumPy's longer ones list expected values."""
-    return type(error) is AssertionError and "\n" not in str(error)
+def _execute(link: Link, source: str, wanted: frozenset[str]) -> None:
+    names = link.look_up(wanted)
+    if absent := sorted(wanted - names.keys()):
+        raise Undefined(absent[0] + UNDEFINED)
+    with redirect_stdout(CappedText(0)), warnings.catch_warnings(action="ignore"):
+        exec(_compiled(source), {"__name__": "__test__"} | names)
 
 
-def _unexpected(error: Exception) -> str:
-    """The error's own name and message are left out: they could carry a test's inputs."""
-    if not hasattr(error, "students_line"):
-        return "The result is not what the exercise asks for."
-    kind = next(k for k in type(error).__mro__ if getattr(builtins, k.__name__, None) is k)
-    line = f" in this line: {error.students_line}" if error.students_line else "."
-    return f"Your code raised {kind.__name__}{line}"
+def _failure(error: Exception, test: Cell, hidden: bool) -> Trial:
+    opening, from_runner = FURTHER * hidden, hasattr(error, "students_line")
+    match error:
+        case CheckFailed(verdict=verdict) if verdict is not NOT_ATTEMPTED:
+            evidence = NOT_RIGHT + verdict.text()
+            return Trial(CellStatus.WRONG, "A visible case fails.", verdict.mistake, evidence)
+        case CheckFailed() | NotImplementedError() if not hidden:
+            return Trial(CellStatus.BLANK, NOT_ATTEMPTED_TEXT)
+        case Undefined():
+            return Trial(CellStatus.WRONG, str(error), evidence=str(error))
+        case _ if from_runner:
+            said = f"Your code raised {type(error).__name__}: {error}"
+            return Trial(CellStatus.WRONG, f"{opening}Your code raised an error.", evidence=said)
+        case NameError() | ImportError() | SyntaxError():
+            raise FaultyTest(type(error).__name__) from error
+    message = _assert_message(error, test.source if hidden else test.released)
+    sentence = message or "The result is not what the exercise asks for."
+    return Trial(CellStatus.WRONG, opening + sentence, mistake=message)
+
+
+def _assert_message(error: Exception, source: str) -> str:
+    """The message of the test's own `assert`, if all of its text stands in the test."""
+    frames = list(traceback.walk_tb(error.__traceback__))
+    if type(error) is not AssertionError or frames[-1][0].f_code.co_filename != TEST_FILE:
+        return ""
+    nodes, line = list(ast.walk(ast.parse(source))), frames[-1][1]
+    failed = (
+        n for n in nodes if isinstance(n, ast.Assert) and n.lineno <= line <= (n.end_lineno or 0)
+    )
+    if not (message := next((node.msg for node in failed), None)):
+        return ""
+    texts = {n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)}
+    parts = message.values if isinstance(message, ast.JoinedStr) else [message]
+    fixed = [str(part.value) if isinstance(part, ast.Constant) else None for part in parts]
+    any_text = f"(?:{'|'.join(map(re.escape, sorted(texts)))})"
+    if re.fullmatch("".join(any_text if p is None else re.escape(p) for p in fixed), str(error)):
+        return str(error)
+    return "".join("..." if part is None else part for part in fixed) if any(fixed) else ""
 
 
 def _check(check: ExerciseCheck, answers: dict[str, Any], part: str) -> None:
     verdict = assess(check, answers, part)
     if verdict.state is not State.RIGHT:
-        raise Failed(verdict)
+        raise CheckFailed(verdict)
 
 
 def _skip_check(check: ExerciseCheck, answers: dict[str, Any], part: str) -> None:
@@ -96,4 +157,4 @@ def _skip_check(check: ExerciseCheck, answers: dict[str, Any], part: str) -> Non
 
 @cache
 def _compiled(source: str) -> CodeType:
-    return compile(source, "<test>", "exec", optimize=0)
+    return compile(source, TEST_FILE, "exec", optimize=0)

@@ -1,139 +1,131 @@
 """Decide which cells to run, in the student's order, and where among them each test belongs."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from grader.course.assignment import Cell, Exercise, Notebook, Role
+from grader.course.assignment import Cell, Exercise, Role
 from grader.course.names import names_in
-from grader.intake.notebook_file import SubmittedCell, tidy
-
-ALWAYS_RUN = (Role.SETUP, Role.LESSON, Role.ANSWER)
+from grader.intake.answers import providers, taken_by
+from grader.intake.notebook_file import SubmittedCell
+from grader.intake.submission import SubmittedNotebook
 
 
 @dataclass(frozen=True)
 class Run:
     index: int  # of the cell, or -1 for the course's own set-up
     source: str
-    own: bool
-    answers: str = ""  # the exercise whose answer cell this is
+    draw: bool = False  # a tutor marks it, and needs its figures
 
 
 @dataclass(frozen=True)
 class Test:
     exercise: Exercise
     cell: Cell
-    last: bool = False  # no later step tests this exercise
+    second_try: bool = False
 
 
-@dataclass(frozen=True)
-class Plan:
-    steps: tuple[Run | Test, ...]
-    answers: dict[str, str]  # the student's text for each exercise that they attempted
-    own_lines: frozenset[str]
+Plan = list[Run | Test]
 
 
-def plan(pieces: list[SubmittedCell], notebook: Notebook) -> Plan:
-    run = _to_run(pieces, notebook)
+def quick_plan(submitted: SubmittedNotebook) -> Plan:
+    """Every cell of the student's, but of the course's demos only those that they need."""
+    tests = _place_tests(submitted)
+    last = max([-1, *tests, *_marked_by_hand(submitted)])
+    code = {i: cell for i, cell in enumerate(submitted.cells[: last + 1]) if cell.kind == "code"}
+    run = {index for index, cell in code.items() if cell.own or _is_lesson(cell)}
+    settled = _bound_by_setup(submitted)
+    needed = {name for index in run if code[index].own for name in taken_by(code[index])}
+    needed.update(*(exercise.defines for exercise in submitted.notebook.coded))
+    demos = {i: cell for i, cell in code.items() if i not in run and _is_demo(cell)}
+    return _in_order(submitted, run | providers(demos, needed, settled), tests)
+
+
+def faithful_plan(submitted: SubmittedNotebook) -> Plan:
+    """Every cell that the student's notebook holds, and none that it lacks."""
+    cells = enumerate(submitted.cells)
+    run = {i for i, cell in cells if cell.kind == "code" and not cell.restored}
+    return _in_order(submitted, run, _place_tests(submitted))
+
+
+def ordinary_plan(submitted: SubmittedNotebook) -> Plan:
+    """As nbgrader would run it: in order, with tests and locked cells as the source has them."""
+    owners = {test.key: one for one in submitted.notebook.coded for test in one.tests}
+    drawn, plan = _marked_by_hand(submitted), Plan()
+    for index, cell in enumerate(submitted.cells):
+        if cell.known and cell.known.key in owners:
+            plan.append(Test(owners.pop(cell.known.key), cell.known))
+        elif cell.known and cell.known.locked and cell.known.kind == "code" and not cell.known.key:
+            plan.append(Run(index, cell.known.released))
+        elif cell.kind == "code" and not cell.restored:
+            plan.append(Run(index, cell.source, draw=index in drawn))
+    return plan
+
+
+def _is_lesson(cell: SubmittedCell) -> bool:
+    """An answer cell that was put back is left out: its stub could hide the student's work."""
+    role = cell.known.role if cell.known else None
+    return role in (Role.SETUP, Role.LESSON) or (role is Role.ANSWER and not cell.restored)
+
+
+def _is_demo(cell: SubmittedCell) -> bool:
+    """A cell of an earlier release that is gone from this one counts too."""
+    return cell.known is None or cell.known.role is Role.DEMO
+
+
+def _marked_by_hand(submitted: SubmittedNotebook) -> set[int]:
+    written = [one.key for one in submitted.notebook.exercises if one.written]
+    places = (
+        i for key in written if key in submitted.answers for i in submitted.answers[key].cells
+    )
+    return {index for index in places if submitted.cells[index].kind == "code"}
+
+
+def _in_order(submitted: SubmittedNotebook, run: set[int], tests: dict[int, list[Test]]) -> Plan:
+    """The course's set-up comes first, wherever the student's copy went."""
+    plan: Plan = [Run(-1, cell.source) for cell in _setup(submitted)]
+    drawn = _marked_by_hand(submitted)
+    for index, cell in enumerate(submitted.cells):
+        plan += [Run(index, cell.source, index in drawn)] if index in run else []
+        plan += tests.get(index, [])
+    return plan
+
+
+def _place_tests(submitted: SubmittedNotebook) -> dict[int, list[Test]]:
+    """The tests that follow each cell.
+
+    If part of an answer lies below its test, that gets a second try there, and so do the tests of
+    the exercises that build on it.
+    """
+    ends = {key: max(answer.cells) for key, answer in submitted.answers.items()}
     tests: dict[int, list[Test]] = {}
-    answers = {}
-    for exercise in notebook.exercises:
-        written = _answer_cells(pieces, exercise, run)
-        if written:
-            answers[exercise.key] = "\n\n".join(dict.fromkeys(pieces[i].source for i in written))
+    for exercise in submitted.notebook.coded:
+        end = max(ends.get(key, -1) for key in {exercise.key, *exercise.builds_on})
         for cell in exercise.tests:
-            place = _place(pieces, exercise, cell)
-            # Part of the answer may lie below the test, as when the test cell was moved up.
-            for index in sorted({place, max([place, *written])}):
-                tests.setdefault(index, []).append(Test(exercise, cell))
-    # The course's set-up comes first, wherever the student's copy went and whatever became of it.
-    steps: list[Run | Test] = [
-        Run(-1, cell.source, own=False) for cell in notebook.cells if cell.role is Role.SETUP
-    ]
-    for index, piece in enumerate(pieces):
-        if index in run:
-            key = piece.known.key if piece.known and piece.known.role is Role.ANSWER else ""
-            steps.append(Run(index, piece.source, piece.own, key))
-        steps += tests.get(index, [])
-    finals = {s.exercise.key: (i, s) for i, s in enumerate(steps) if isinstance(s, Test)}
-    for index, test in finals.values():
-        steps[index] = replace(test, last=True)
-    lines = (line.strip() for index in run for line in pieces[index].source.splitlines())
-    return Plan(tuple(steps), answers, frozenset(lines))
+            place = _place(submitted.cells, exercise, cell)
+            tests.setdefault(place, []).append(Test(exercise, cell))
+            if end > place:
+                tests.setdefault(end, []).append(Test(exercise, cell, second_try=True))
+    return tests
 
 
-def _to_run(pieces: list[SubmittedCell], notebook: Notebook) -> set[int]:
-    """Demos and the student's copies of tests run only if their own code needs a name from them."""
-    code = {index: piece for index, piece in enumerate(pieces) if piece.kind == "code"}
-    run, optional = set(), []
-    for index, piece in code.items():
-        role = piece.known.role if piece.known else Role.LESSON
-        if role not in ALWAYS_RUN:
-            optional.append(index)
-        elif piece.own or role is Role.LESSON or (role is Role.ANSWER and not piece.restored):
-            run.add(index)
-    settled = _binds(cell.source for cell in notebook.cells if cell.role is Role.SETUP)
-    needed = set().union(*(exercise.defines for exercise in notebook.coded))
-    needed |= _uses(code[index].source for index in run if code[index].own)
-    return run | _providers({i: code[i] for i in optional}, needed - settled, settled)
-
-
-def _answer_cells(pieces: list[SubmittedCell], exercise: Exercise, run: set[int]) -> list[int]:
-    """The cells in which the student answered, with those that hold their own helpers."""
-    own = {i: piece for i, piece in enumerate(pieces) if piece.own and tidy(piece.source)}
-    direct = {i for i, piece in own.items() if piece.known is exercise.answer}
-    if exercise.written:
-        return sorted(direct) or _typed_into_question(pieces, exercise)
-    code = {i: piece for i, piece in own.items() if i in run}
-    direct |= {i for i, piece in code.items() if names_in(piece.source).binds & exercise.defines}
-    added = {i: piece for i, piece in code.items() if piece.known is None}
-    return sorted(direct | _providers(added, _uses(pieces[i].source for i in direct), set()))
-
-
-def _typed_into_question(pieces: list[SubmittedCell], exercise: Exercise) -> list[int]:
-    """A question cell that has grown may hold the answer, so the tutor has to see it."""
-    return [
-        index
-        for index, piece in enumerate(pieces)
-        if piece.known
-        and exercise.question
-        and piece.known.source.rstrip().endswith(exercise.question.rstrip())
-        and len(tidy(piece.source)) > len(tidy(piece.known.released))
-    ]
-
-
-def _providers(
-    candidates: dict[int, SubmittedCell], needed: set[str], settled: set[str]
-) -> set[int]:
-    """The candidates that bind a needed name, and those that they need in turn."""
-    found: set[int] = set()
-    while more := {
-        index
-        for index, piece in candidates.items()
-        if index not in found and names_in(piece.source).binds & needed
-    }:
-        found |= more
-        needed = (needed | _uses(candidates[index].source for index in more)) - settled
-    return found
-
-
-def _place(pieces: list[SubmittedCell], exercise: Exercise, test: Cell) -> int:
+def _place(cells: list[SubmittedCell], exercise: Exercise, test: Cell) -> int:
     """The student's test cell if it is still with its exercise, or else the end of the answer."""
-    start = next(index for index, piece in enumerate(pieces) if piece.known is exercise.answer)
+    start = next(index for index, cell in enumerate(cells) if cell.known is exercise.answer)
     end, unbroken = start, True
-    for index in range(start + 1, len(pieces)):
-        cell = pieces[index].known
-        if cell is test:
+    for index in range(start + 1, len(cells)):
+        original = cells[index].known
+        if original is test:
             return index
-        if cell and cell.role is Role.ANSWER and cell is not exercise.answer:
+        if original and original.role is Role.ANSWER and original is not exercise.answer:
             break
-        unbroken = unbroken and (cell is None or cell is exercise.answer)
+        unbroken = unbroken and (original is None or original is exercise.answer)
         end = index if unbroken else end
     return end
 
 
-def _binds(sources: Iterable[str]) -> set[str]:
-    return set().union(*(names_in(source).binds for source in sources))
+def _setup(submitted: SubmittedNotebook) -> Iterable[Cell]:
+    return (cell for cell in submitted.notebook.cells if cell.role is Role.SETUP)
 
 
-def _uses(sources: Iterable[str]) -> set[str]:
-    return set().union(*(names_in(source).uses for source in sources))
+def _bound_by_setup(submitted: SubmittedNotebook) -> set[str]:
+    return {name for cell in _setup(submitted) for name in names_in(cell.source).binds}

@@ -3,6 +3,10 @@
 import json
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:  # whoever only reads results needs no runner
+    from grader.runner.session import CellRun
 
 
 class CellStatus(StrEnum):
@@ -33,6 +37,15 @@ class CellResult:
         if self.status is CellStatus.OPEN:
             return None
         return points if self.passed else self.partial_credit
+
+
+@dataclass
+class NotebookResult:
+    cells: dict[str, CellResult] = field(default_factory=dict)  # by nbgrader id
+    runs: dict[int, "CellRun"] = field(default_factory=dict)  # by place; none has seen a secret
+
+    def error_in(self, place: int) -> str:
+        return self.runs[place].error if place in self.runs else ""
 
 
 @dataclass(frozen=True)

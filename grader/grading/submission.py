@@ -1,68 +1,182 @@
 """One submission in, one plain result out. Both `course grade` and `nbgrader autograde` use it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from contextlib import closing
+from dataclasses import dataclass
 from functools import lru_cache
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
-from grader.course.assignment import Assignment, Notebook, cell_path
+from grader.course.assignment import Assignment, Exercise, Notebook, cell_path
+from grader.course.names import modules_in
 from grader.course.settings import Course
-from grader.course.sources import load, notebooks_besides
+from grader.course.sources import load, notebooks_besides, side_files
 from grader.errors import CourseError
-from grader.grading.judge import NotebookResult, judge_notebook
-from grader.grading.results import CellResult, CellStatus, GradedSubmission, SubmissionResult
+from grader.grading.disclosure import left_open
+from grader.grading.judge import BLANK, judge_notebook
+from grader.grading.ordinary import judge_ordinary
+from grader.grading.results import (
+    CellResult,
+    CellStatus,
+    GradedSubmission,
+    NotebookResult,
+    SubmissionResult,
+)
+from grader.intake.answers import fenced
 from grader.intake.folder import work_files
 from grader.intake.notebook_file import MAX_FILE_MB
+from grader.intake.pictures import embedded, png_url
 from grader.intake.submission import Submission, SubmittedNotebook, prepare, read_submission
 from grader.pages.autograded import autograded
 from grader.runner.launcher import Launcher
+from grader.runner.session import Session
 from helpers.checks.exercise import exercises
 
 ABSENT = CellResult(CellStatus.BLANK, "This notebook was not handed in.")
-UNREAD = CellResult(CellStatus.OPEN, "This notebook could not be read from what was handed in.")
+FOR_A_TUTOR = CellResult(CellStatus.OPEN)
+SLOW_TO_IMPORT = ("torch", "torchvision", "pandas", "seaborn", "sklearn", "scipy", "sympy")
+SIDE_FILES, SIDE_FILES_MB = 100, 32  # of a student's, as far as a runner gets them
+
+
+@dataclass(frozen=True)
+class Context:
+    """What grading needs to know of the course."""
+
+    assignment: Assignment
+    elsewhere: list[Notebook]
+    given: list[str]  # the assignment's side files
+    editable: list[str]  # those of which the student's version counts
 
 
 def grade_submission(launcher: Launcher, version: str, folder: Path) -> GradedSubmission:
     """`version` tells one edition of the tests from another."""
-    assignment, elsewhere = _course(launcher.course, folder.name, version)
+    context = _context(launcher.course, folder.name, version)
     try:
-        return _grade_notebooks(
-            launcher, assignment, read_submission(_contents(folder), assignment, elsewhere)
-        )
-    except (CourseError, OSError):
-        raise  # the grader's own trouble, which must not be recorded against a student
-    except Exception as error:  # whatever one submission does, the rest of the class goes on
-        return _grade_notebooks(
-            launcher, assignment, Submission(problems=[f"grading failed: {error!r:.200}"])
-        )
+        contents = _contents(folder)
+        submission = read_submission(contents, context.assignment, context.elsewhere, context.given)
+        return _grade(launcher, context, submission)
+    except (CourseError, ConnectionError):
+        raise  # no runner can be started, so nobody can be graded
+    except Exception as error:  # its message is left out, as that could be the runner's
+        return not_graded(context.assignment, f"grading failed with {type(error).__name__}")
 
 
-def _grade_notebooks(
-    launcher: Launcher, assignment: Assignment, submission: Submission
-) -> GradedSubmission:
-    graded = GradedSubmission(
-        SubmissionResult(notes=submission.notes, problems=submission.problems), {}
-    )
+def not_graded(assignment: Assignment, cause: str) -> GradedSubmission:
+    """Every mark is left open."""
+    graded = GradedSubmission(SubmissionResult(), {})
     for notebook in assignment.notebooks:
-        if work := submission.found.get(notebook.name):
-            judgement = judge_notebook(notebook, work.plan, launcher)
-            for exercise in notebook.exercises:
-                if exercise.written:
-                    answered = exercise.key in work.plan.answers
-                    finding = CellStatus.OPEN if answered else CellStatus.BLANK
-                    judgement.cells[exercise.key] = CellResult(finding)
-            _tell_tutor(graded.result, notebook, work, judgement)
-        else:  # a blank copy stands in, so that formgrader can show and mark it
-            work = prepare("", [], notebook)
-            cells = [cell.key for one in notebook.exercises for cell in one.graded_cells]
-            judgement = NotebookResult(
-                dict.fromkeys(cells, UNREAD if submission.problems else ABSENT)
-            )
-        for key, outcome in judgement.cells.items():
-            graded.result.cells[cell_path(notebook.name, key)] = outcome
-        for key, answer in work.plan.answers.items():
-            graded.result.answers[cell_path(notebook.name, key)] = answer
-        graded.notebooks[notebook.path.name] = autograded(notebook, work, judgement)
+        _add_missing(graded, Submission(problems=[cause]), notebook)
     return graded
+
+
+def run_notebook(
+    launcher: Launcher, submitted: SubmittedNotebook, files: Mapping[str, bytes]
+) -> NotebookResult:
+    """Judge one notebook, of either kind, with the student's own files beside it."""
+    ordinary = submitted.notebook.ordinary
+    own = [cell.source for cell in submitted.cells if cell.own and cell.kind == "code"]
+    own += [code.decode("utf-8", "replace") for name, code in files.items() if name.endswith(".py")]
+    imported = {module for source in own for module in modules_in(source)}
+    libraries = sorted(one for one in imported if one.partition(".")[0] in SLOW_TO_IMPORT)[:100]
+    limits = launcher.ordinary_limits if ordinary else launcher.limits
+    with closing(Session(launcher, limits, files, libraries)) as session:
+        return (judge_ordinary if ordinary else judge_notebook)(submitted, session)
+
+
+def _grade(launcher: Launcher, context: Context, submission: Submission) -> GradedSubmission:
+    result = SubmissionResult(notes=submission.notes, unclaimed=submission.unclaimed)
+    graded, files = (
+        GradedSubmission(result, {}, submission.pictures),
+        _for_runner(submission, context),
+    )
+    for notebook in context.assignment.notebooks:
+        if submitted := submission.found.get(notebook.name):
+            judged = run_notebook(launcher, submitted, files)
+            result.notes.extend(_notes(submitted, judged))
+            _add(graded, submission, submitted, judged)
+        else:
+            _add_missing(graded, submission, notebook)
+    return graded
+
+
+def _add_missing(graded: GradedSubmission, submission: Submission, notebook: Notebook) -> None:
+    """A blank copy stands in, so that a tutor can be shown it and mark it."""
+    cells = [cell.key for one in notebook.exercises for cell in one.graded_cells]
+    _add(
+        graded, submission, prepare("", [], notebook), NotebookResult(dict.fromkeys(cells, ABSENT))
+    )
+
+
+def _add(
+    graded: GradedSubmission,
+    submission: Submission,
+    submitted: SubmittedNotebook,
+    judged: NotebookResult,
+) -> None:
+    notebook, result = submitted.notebook, graded.result
+    for exercise in notebook.exercises:
+        path, answer = cell_path(notebook.name, exercise.key), submitted.answers.get(exercise.key)
+        # A task may be answered anywhere, so as under nbgrader a tutor always marks it.
+        if answer or (exercise.answer.task and submitted.file):
+            result.answers[path] = answer.text if answer else ""
+        if exercise.written:
+            judged.cells.setdefault(exercise.key, FOR_A_TUTOR if path in result.answers else BLANK)
+        if answer and exercise.written and (shown := _outputs(answer.cells, judged, graded)):
+            result.outputs[path] = shown
+        for cell in exercise.graded_cells:
+            settled = _unless_in_doubt(judged.cells[cell.key], exercise, submitted, submission)
+            judged.cells[cell.key] = result.cells[cell_path(notebook.name, cell.key)] = settled
+            if settled.cause and settled.cause not in result.problems:
+                result.problems.append(settled.cause)
+    graded.notebooks[notebook.path.name] = autograded(submitted, judged)
+
+
+def _unless_in_doubt(
+    result: CellResult, exercise: Exercise, submitted: SubmittedNotebook, submission: Submission
+) -> CellResult:
+    """A mark is not lost while the answer may lie in something that was not graded."""
+    if result.passed or result.status is CellStatus.OPEN:
+        return result
+    if cause := submitted.doubts.get(exercise.key):
+        return left_open(cause)
+    is_blank = exercise.key not in submitted.answers and exercise.answer not in exercise.tests
+    if submission.problems and (is_blank or not submitted.file):
+        first, *more = dict.fromkeys(submission.problems)
+        return left_open(first + f" (and {len(more)} more)" * bool(more))
+    return result
+
+
+def _outputs(places: list[int], judged: NotebookResult, graded: GradedSubmission) -> str:
+    parts = []
+    for ran in (judged.runs[index] for index in places if index in judged.runs):
+        parts += [fenced(ran.printed)] if ran.printed.strip() else []
+        parts += [embedded(png_url(picture), graded.pictures) for picture in ran.pictures]
+        parts += [f"This cell {ran.stopped}."] if ran.stopped else []
+    return "\n\n".join(parts)
+
+
+def _notes(submitted: SubmittedNotebook, judged: NotebookResult) -> Iterator[str]:
+    name = submitted.notebook.name
+    for index, ran in judged.runs.items():
+        if ran.stopped:
+            yield f"{name}: cell {index + 1} {ran.stopped}"
+    for exercise in submitted.notebook.coded:
+        statuses = {judged.cells[test.key].status for test in exercise.tests}
+        if CellStatus.STOPPED in statuses:
+            yield f"{name}: {exercise.label} hung or crashed"
+        elif statuses == {CellStatus.BLANK} and exercise.key in submitted.answers:
+            yield f"{name}: {exercise.label} has code, but still raises NotImplementedError"
+
+
+def _for_runner(submission: Submission, context: Context) -> dict[str, bytes]:
+    """The student's files, each also under its bare name, as the notebook may have been moved."""
+    ours = set(context.given) - set(context.editable)
+    files, room = dict[str, bytes](), SIDE_FILES_MB * 2**20
+    for name, content in sorted(submission.side_files.items(), key=lambda file: len(file[1])):
+        path = PurePosixPath(name.removeprefix("other/"))
+        places = {path.as_posix(), path.name}
+        if (room := room - len(places) * len(content)) >= 0 and len(files) < SIDE_FILES:
+            files |= {} if places & ours else dict.fromkeys(sorted(places - files.keys()), content)
+    return files
 
 
 def _contents(folder: Path) -> Iterator[tuple[str, bytes]]:
@@ -71,25 +185,10 @@ def _contents(folder: Path) -> Iterator[tuple[str, bytes]]:
             yield name, file.read(min(path.stat().st_size, MAX_FILE_MB * 2**20 + 1))
 
 
-def _tell_tutor(
-    result: SubmissionResult, notebook: Notebook, work: SubmittedNotebook, judgement: NotebookResult
-) -> None:
-    for index, why in judgement.stopped.items():
-        result.notes.append(f"{notebook.name}: cell {index + 1} {why}")
-    for exercise in notebook.coded:
-        findings = {judgement.cells[test.key].status for test in exercise.tests}
-        if CellStatus.STOPPED in findings:
-            result.notes.append(f"{notebook.name}: {exercise.label} hung or crashed")
-        elif findings == {CellStatus.BLANK} and exercise.key in work.plan.answers:
-            result.notes.append(
-                f"{notebook.name}: {exercise.label} has code, but still raises NotImplementedError"
-            )
-    if judgement.out_of_time:
-        result.problems.append(f"{notebook.name} ran out of time before every test was run")
-
-
 @lru_cache(maxsize=4)
-def _course(root: Path, name: str, _version: str) -> tuple[Assignment, list[Notebook]]:
-    exercises.cache_clear()  # formgrader's process outlives a rebuild
+def _context(root: Path, name: str, _version: str) -> Context:
+    exercises.cache_clear()  # a process may outlive a rebuild
     course = Course.at(root)
-    return load(course, name), notebooks_besides(course, name)
+    editable = course.config.Autograde.get("exclude_overwriting", {}).get(name, [])
+    others = notebooks_besides(course, name)
+    return Context(load(course, name), others, side_files(course, name), editable)

@@ -1,20 +1,18 @@
 """A submitted file as a list of cells. Only text and pictures are taken from it."""
 
 import json
-import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
 from typing import Any
 
 from grader.course.assignment import Cell
+from grader.intake.pictures import take_pictures, valid_base64
 
 MAX_FILE_MB = 50
 MAX_CELLS = 2000
 MAX_SOURCE = 200_000  # characters in a cell, not counting pasted pictures
+CUT = f"\n\n# [The rest is left out: this cell has over {MAX_SOURCE:,} characters.]"
 MAX_TEXT = 5000  # characters kept of a saved output
-MAX_PICTURE = 4 * 2**20
-INLINE_PICTURE = re.compile(r"data:(image/(?:png|jpeg));base64,([A-Za-z0-9+/=]+)")
-BASE64 = re.compile(r"[A-Za-z0-9+/]+={0,2}")
 
 
 class Unreadable(Exception):
@@ -31,19 +29,10 @@ class SubmittedCell:
     key: str = ""  # nbgrader's id
     saved: tuple[tuple[str, str], ...] = ()  # outputs, as ("text", ...) or ("png", base64)
     pictures: dict[str, str] = field(default_factory=dict)  # data URLs, by name in the text
+    too_long: bool = False  # only its start is in `source`
     known: Cell | None = None  # the course's cell that this is
+    own: bool = True  # the student wrote or changed it
     restored: bool = False  # put back by us, since the student's notebook lacks it
-
-    @cached_property
-    def own(self) -> bool:
-        """Whether the student wrote or changed it."""
-        return self.known is None or tidy(self.source) != tidy(self.known.released)
-
-
-@lru_cache(maxsize=1024)
-def tidy(source: str) -> str:
-    """Editors add and strip white space at the ends of lines."""
-    return "\n".join(line.rstrip() for line in source.strip().splitlines())
 
 
 def parse(content: bytes) -> dict[str, Any]:
@@ -62,8 +51,17 @@ def parse(content: bytes) -> dict[str, Any]:
     return document | {"cells": [cell for cell in cells if isinstance(cell, dict)]}
 
 
-def read(document: dict[str, Any], outputs: bool = True) -> list[SubmittedCell]:
-    return [_piece(cell, cell.get("outputs") if outputs else None) for cell in document["cells"]]
+def read(
+    document: dict[str, Any], outputs: bool = True, files: Mapping[str, bytes] | None = None
+) -> list[SubmittedCell]:
+    """`files` were handed in with it, and may be pictures that its text shows."""
+    return [_cell(raw, outputs, files or {}) for raw in document["cells"] if not _is_notice(raw)]
+
+
+def _is_notice(raw: dict[str, Any]) -> bool:
+    """The students' update.py announces a correction so. Text typed below it is the student's."""
+    tagged = mapping(raw.get("metadata")).get("tags") == ["correction"]
+    return tagged and _text(raw.get("source")).rstrip().endswith("```")
 
 
 def _why_not_json(content: bytes) -> str:
@@ -75,48 +73,40 @@ def _why_not_json(content: bytes) -> str:
     return "is cut short or damaged" if start.startswith(b"{") else "is not a notebook"
 
 
-def _piece(cell: dict[str, Any], outputs: Any) -> SubmittedCell:
-    metadata = mapping(cell.get("metadata"))
-    kind = "code" if cell.get("cell_type") == "code" else "markdown"
-    pictures = {
-        f"attachment:{name}": f"data:{mime};base64,{data}"
-        for name, forms in mapping(cell.get("attachments")).items()
-        for mime in ("image/png", "image/jpeg")
-        if (data := _picture(mapping(forms).get(mime)))
-    }
-
-    def set_aside(match: re.Match[str]) -> str:
-        name = f"attachment:pasted-{len(pictures)}"
-        if _picture(match[2]):
-            pictures[name] = match[0]
-        return name
-
-    source = _text(cell.get("source")).replace("\r\n", "\n")
-    source = source if kind == "code" else INLINE_PICTURE.sub(set_aside, source)
-    if len(source) > MAX_SOURCE:
-        source = f"# This cell was left out: it has over {MAX_SOURCE} characters."
+def _cell(raw: dict[str, Any], with_outputs: bool, files: Mapping[str, bytes]) -> SubmittedCell:
+    metadata, outputs = mapping(raw.get("metadata")), raw.get("outputs")
+    kind = "code" if raw.get("cell_type") == "code" else "markdown"
+    source, pictures = _text(raw.get("source")).replace("\r\n", "\n"), dict[str, str]()
+    if kind != "code":
+        source, pictures = take_pictures(source, _attachments(raw), files)
+    too_long = len(source) > MAX_SOURCE
+    outputs = outputs[:20] if with_outputs and isinstance(outputs, list) else []
     return SubmittedCell(
         kind=kind,
-        source=source,
-        id=_text(cell.get("id") or metadata.get("id")),
+        source=source[:MAX_SOURCE] + CUT if too_long else source,
+        id=_text(raw.get("id") or metadata.get("id")),
         key=_text(mapping(metadata.get("nbgrader")).get("grade_id")),
-        saved=tuple(filter(None, map(_output, outputs[:20] if isinstance(outputs, list) else []))),
+        saved=tuple(filter(None, map(_output, outputs))),
         pictures=pictures,
+        too_long=too_long,
     )
+
+
+def _attachments(raw: dict[str, Any]) -> dict[str, dict[str, str]]:
+    """By name, and then by type."""
+    return {
+        name: {mime: _text(data) for mime, data in mapping(forms).items()}
+        for name, forms in mapping(raw.get("attachments")).items()
+    }
 
 
 def _output(output: Any) -> tuple[str, str] | None:
     output = mapping(output)
     data = mapping(output.get("data"))
-    if picture := _picture(data.get("image/png")):
+    if picture := valid_base64(_text(data.get("image/png"))):
         return "png", picture
     text = _text(output.get("text") or data.get("text/plain") or output.get("evalue"))
     return ("text", text[:MAX_TEXT]) if text else None
-
-
-def _picture(value: Any) -> str:
-    data = _text(value).replace("\n", "")
-    return data if len(data) <= MAX_PICTURE and BASE64.fullmatch(data) else ""
 
 
 def _text(value: Any) -> str:

@@ -16,7 +16,7 @@ from grader.publishing.worked import SOLUTIONS, with_solutions
 
 # Every other dependency of the course goes to students, so a new lesson's package does too.
 TUTORS_TOOLS = {
-    "charset-normalizer",
+    "chardet",
     "cheroot",
     "dateparser",
     "filelock",
@@ -27,7 +27,6 @@ TUTORS_TOOLS = {
     "markdown-it-py",
     "mdit-py-plugins",
     "myst-nb",
-    "nbgitpuller",
     "nbgrader",
     "nbval",
     "nh3",

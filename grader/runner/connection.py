@@ -1,10 +1,12 @@
-"""The judge's end of one runner: requests with deadlines, and a watch on what it uses."""
+"""The judge's end of one runner: requests, each within an allowance of time."""
 
 import json
+import math
 import os
 import signal
 import tempfile
 import time
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -13,108 +15,116 @@ import psutil
 from grader.errors import CourseError
 from grader.runner import limits, wire
 from grader.runner.launcher import Launcher
+from grader.runner.refusals import Refused
+from grader.runner.side_files import furnish
+from grader.runner.watch import POLL_SECONDS, Stopped, Watch
 
-POLL_SECONDS = 0.1
 GRACE_SECONDS = 1.0  # between an interrupt and a kill
-START_SECONDS = 300
 ENDED = "ended the Python process"
-
-
-class Stopped(BaseException):
-    """The runner is lost; the message says what its code did. No test's `except` catches this."""
+CRASH_REPORT = b"Fata"  # how faulthandler begins
 
 
 class Connection:
-    def __init__(self, launcher: Launcher) -> None:
-        self.seconds = launcher.limits.cell_seconds
-        self.interrupted, self.asked = False, 0
-        self.process: psutil.Process | None = None
+    def __init__(self, launcher: Launcher, students_files: Mapping[str, bytes]) -> None:
+        self.asked, self.next_look = 0, time.monotonic() + POLL_SECONDS
+        self.watch: Watch | None = None
         self.folder = tempfile.TemporaryDirectory(dir=launcher.folder, ignore_cleanup_errors=True)
         self.scratch = self.folder.name
+        modules = furnish(self.scratch, launcher.side_files, students_files)
         self.socket = launcher.connect()
+        self.socket.settimeout(POLL_SECONDS)
         try:
-            start = [self.scratch, launcher.limits.notebook_seconds]
-            hello = self.ask(start, time.monotonic() + START_SECONDS)
+            hello = self.ask([self.scratch, launcher.most_seconds, modules])
         except Stopped as error:
             raise CourseError("the process that runs notebooks did not start.") from error
         if "pid" not in hello:
-            raise CourseError(f"the sandbox could not be entered: {hello['refused']}")
-        self.process = psutil.Process(hello["pid"])
+            raise CourseError(f"the sandbox does not work here: {hello['refused']}")
+        self.watch = Watch(hello["pid"], self.scratch)
+
+    def allow(self, seconds: float, each: float = math.inf, gently: bool = False) -> None:
+        """Set the time for the next requests, together and each. `gently`: interrupt it first."""
+        self.seconds, self.each, self.gently, self.interrupted = seconds, each, gently, False
+        self.until = self.used() + seconds
+
+    def used(self) -> float:
+        return self.watch.seconds() if self.watch else 0.0
 
     @property
     def too_slow(self) -> str:
-        return f"ran for over {self.seconds:g} seconds and was stopped"
+        return f"ran for over {min(self.seconds, self.each):g} seconds and was stopped"
 
-    def ask(self, request: list[Any], deadline: float, gently: bool = False) -> dict[str, Any]:
-        """The runner's reply. With `gently`, it is interrupted at the deadline, then given up."""
-        self.interrupted, self.deadline, self.gently = False, deadline, gently
-        self.next_look = time.monotonic() + POLL_SECONDS
+    def ask(self, request: list[Any]) -> dict[str, Any]:
+        """The runner's reply. Raises Stopped if there is no fit one."""
+        self.asked += 1
+        self.call_began: float | None = None  # read at the first look, as most calls need none
         try:
-            self.socket.settimeout(self.seconds)
-            self.asked += 1
-            self.socket.sendall(wire.frame([self.asked, *request]))
-            self.socket.settimeout(POLL_SECONDS)
-            length = int.from_bytes(self._read(wire.HEADER))
-            if length > wire.MAX_BYTES:
+            self._send(wire.frame([self.asked, *request]))
+            if (header := self._read(wire.HEADER)) == CRASH_REPORT:
+                raise Stopped("crashed Python", Refused.CRASH)
+            if (length := int.from_bytes(header)) > wire.MAX_BYTES:
                 raise Stopped(f"returned over {wire.MAX_BYTES // limits.MB} MB")
-            reply = dict(json.loads(self._read(length)))
-        except (OSError, ValueError, TypeError, RecursionError, psutil.Error) as error:
+            reply = json.loads(self._read(length))
+        except (OSError, ValueError, RecursionError, MemoryError) as error:
             raise Stopped(ENDED) from error
-        if reply.get("to") != self.asked:
+        if not isinstance(reply, dict) or reply.get("to") != self.asked:
             raise Stopped("interfered with the marking")
-        self._watch_disk()
         return reply
+
+    def check_disk(self) -> None:
+        if self.watch:
+            self.watch.check_disk()
+
+    def has_run_long(self) -> bool:
+        """Whether the last request took more than a moment."""
+        return self.call_began is not None and self.used() - self.call_began > 0.5
 
     def close(self) -> None:
         with suppress(psutil.Error):
-            if self.process:
-                self.process.kill()
+            if self.watch:
+                self.watch.process.kill()
         try:
             os.rmdir(self.scratch)
         except OSError:
-            with suppress(OSError, RecursionError):
+            with suppress(OSError):
                 self.socket.settimeout(GRACE_SECONDS)
                 self.socket.recv(1)  # returns once the runner is gone, and can write no more
         with suppress(RecursionError):
             self.folder.cleanup()
         self.socket.close()
 
+    def _send(self, data: bytes) -> None:
+        rest = memoryview(data)
+        while rest:
+            try:
+                rest = rest[self.socket.send(rest) :]
+            except TimeoutError:
+                self._look(after_waiting=True)
+
     def _read(self, length: int) -> bytearray:
         data = bytearray()
         while len(data) < length:
-            with suppress(TimeoutError):
+            if time.monotonic() >= self.next_look:
+                self._look(after_waiting=False)
+            try:
                 if not (more := self.socket.recv(min(length - len(data), limits.MB))):
                     raise Stopped(ENDED)
                 data += more
-            if len(data) < length and time.monotonic() >= self.next_look:
-                self._watch()
+            except TimeoutError:
+                self._look(after_waiting=True)
         return data
 
-    def _watch(self) -> None:
-        now = time.monotonic()
-        self.next_look = now + POLL_SECONDS / 2
-        if now > self.deadline:
-            if self.interrupted or not self.gently or not self.process:
+    def _look(self, after_waiting: bool) -> None:
+        self.next_look = time.monotonic() + POLL_SECONDS
+        if not self.watch:
+            return
+        if not after_waiting and self.call_began is not None:
+            self.watch.slept += POLL_SECONDS  # or a reply sent drop by drop would never end
+        used = self.watch.seconds(after_waiting)
+        self.call_began = used if self.call_began is None else self.call_began
+        if used > min(self.until, self.call_began + self.each):
+            if self.interrupted or not self.gently:
                 raise Stopped(self.too_slow)
-            os.kill(self.process.pid, signal.SIGINT)
-            self.interrupted, self.deadline = True, now + GRACE_SECONDS
-        if self.process:
-            # The sandbox refuses memory before this point; without one, this is the only limit.
-            if self.process.memory_info().rss > 1.5 * limits.MEMORY_MB * limits.MB:
-                raise Stopped(f"used over {limits.MEMORY_MB} MB of memory")
-            if self.process.num_threads() > limits.THREADS:
-                raise Stopped(f"started over {limits.THREADS} threads")
-            self._watch_disk()
-
-    def _watch_disk(self) -> None:
-        count, size, folders = 0, 0, [self.scratch]
-        while folders:
-            with suppress(OSError), os.scandir(folders.pop()) as entries:
-                for entry in entries:
-                    count, size = count + 1, size + entry.stat(follow_symlinks=False).st_size
-                    if count > limits.FILES or size > limits.DISK_MB * limits.MB:
-                        raise Stopped(f"wrote over {limits.DISK_MB} MB or {limits.FILES} files")
-                    if entry.is_dir(follow_symlinks=False):
-                        if entry.stat().st_mode & 0o500 != 0o500:
-                            raise Stopped("made a folder that cannot be looked into")
-                        folders.append(entry.path)
+            os.kill(self.watch.process.pid, signal.SIGINT)
+            self.interrupted, self.until = True, used + GRACE_SECONDS
+        self.watch.check_memory_and_threads()
+        self.check_disk()

@@ -1,22 +1,24 @@
 """Start the runners' parent, and hand out connections to fresh runners."""
 
-import ast
 import json
 import multiprocessing
 import os
+import shutil
 import socket
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 import platformdirs
 
 from grader.course.assignment import Notebook, Role
+from grader.course.names import modules_in
 from grader.course.settings import Course
+from grader.course.sources import side_files
 from grader.errors import CourseError
 from grader.runner import parent, sandbox
 from grader.runner.limits import Limits
@@ -31,7 +33,14 @@ class Launcher:
     course: Path
     folder: str  # holds the scratch folders
     limits: Limits
+    ordinary_limits: Limits
+    side_files: str  # a folder with the assignment's, if it has any
     address: str = ""  # of the warm parent, if there is one
+
+    @property
+    def most_seconds(self) -> float:
+        """More than any runner is allowed. The kernel ends one that the judge has lost."""
+        return 4 * max(self.limits.notebook_seconds, self.ordinary_limits.notebook_seconds) + 100
 
     def connect(self) -> socket.socket:
         if self.address:
@@ -57,17 +66,17 @@ def require_sandbox() -> None:
 
 
 @contextmanager
-def launch(course: Course, notebooks: Iterable[Notebook], sandboxed: bool) -> Iterator[Launcher]:
+def launch(course: Course, notebooks: Sequence[Notebook], sandboxed: bool) -> Iterator[Launcher]:
     """Returns at once. The parent warms up meanwhile, and connections wait for it."""
     if sandboxed:
         require_sandbox()
-    limits = Limits.of(course)
+    limits = Limits.of(course), Limits.of(course, ordinary=True)
     if sys.platform != "linux":
         with tempfile.TemporaryDirectory(prefix="course-", ignore_cleanup_errors=True) as folder:
-            yield Launcher(course.root, folder, limits)
+            yield Launcher(course.root, folder, *limits, _gather(course, notebooks, folder))
         return
     folder = tempfile.mkdtemp(prefix="course-")  # the parent removes it
-    address = os.path.join(folder, "parent")
+    address, gathered = os.path.join(folder, "parent"), _gather(course, notebooks, folder)
     with socket.create_server(address, family=socket.AF_UNIX, backlog=512) as listener:
         settings = {
             "listening": listener.fileno(),
@@ -75,6 +84,7 @@ def launch(course: Course, notebooks: Iterable[Notebook], sandboxed: bool) -> It
             "folder": folder,
             "modules": _imported_by(notebooks),
             "sandbox": sandboxed,
+            "side_files": gathered,
         }
         process = subprocess.Popen(
             [sys.executable, "-m", parent.__name__, json.dumps(settings)],
@@ -86,7 +96,17 @@ def launch(course: Course, notebooks: Iterable[Notebook], sandboxed: bool) -> It
             start_new_session=True,  # the tutor's Ctrl-C must not look like a student's error
         )
     with process:
-        yield Launcher(course.root, folder, limits, address)
+        yield Launcher(course.root, folder, *limits, gathered, address)
+
+
+def _gather(course: Course, notebooks: Iterable[Notebook], folder: str) -> str:
+    """Copy the side files to where a runner may read them without reaching the solutions."""
+    target = Path(folder, "side-files")
+    for source in {notebook.path.parent for notebook in notebooks}:
+        for name in side_files(course, source.name):
+            (target / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(source / name, target / name)
+    return str(target) if target.exists() else ""
 
 
 def _environment() -> dict[str, str]:
@@ -98,21 +118,22 @@ def _environment() -> dict[str, str]:
         "PYTHONPATH": str(Path(__file__).parents[2]),
         "PYTHONHASHSEED": "0",
         "PYTHONUTF8": "1",
-        "MPLBACKEND": "agg",
+        "MPLBACKEND": "module://matplotlib_inline.backend_inline",
+        "PLOTLY_RENDERER": "json",
+        "JOBLIB_MULTIPROCESSING": "0",  # or it would warn that it can start no process
+        "NBGRADER_EXECUTION": "autograde",
         "MPLCONFIGDIR": str(platformdirs.user_cache_path("ml-course") / "matplotlib"),
         "COURSE_OFFLINE": "1",
     }
 
 
 def _imported_by(notebooks: Iterable[Notebook]) -> list[str]:
-    """The modules that the cells which grading runs import."""
-    modules: list[str] = []
-    for cell in (cell for notebook in notebooks for cell in notebook.cells):
-        if cell.role in (Role.SETUP, Role.LESSON, Role.ANSWER):
-            with suppress(SyntaxError):
-                for node in ast.walk(ast.parse(cell.released)):
-                    if isinstance(node, ast.Import):
-                        modules += [alias.name for alias in node.names]
-                    elif isinstance(node, ast.ImportFrom):
-                        modules += [f"{node.module}.{alias.name}" for alias in node.names]
-    return list(dict.fromkeys(modules))
+    """The modules that the cells which grading runs import. Their names are no secret."""
+    skipped = (Role.INSTALL, Role.DEMO)
+    sources = (
+        cell.source if book.ordinary or cell.role is not Role.TEST else ""
+        for book in notebooks
+        for cell in book.cells
+        if cell.kind == "code" and cell.role not in skipped
+    )
+    return list(dict.fromkeys(module for source in sources for module in modules_in(source)))

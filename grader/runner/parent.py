@@ -19,12 +19,15 @@ from grader.course.settings import import_helpers
 def warm_up(course: str, folder: str, modules: list[str]) -> Any:
     """Import what the notebooks will, and return a shell that has run nothing of theirs."""
     import_helpers(Path(course))
-    for module in ["numpy.random", "matplotlib.pyplot", *modules]:
-        with suppress(ImportError):  # `from a import b` need not name a module
-            importlib.import_module(module)
     from grader.runner.shell import make_shell
+    from grader.runner.stand_ins import add_stand_ins
 
-    shell = make_shell(os.path.join(folder, "ipython"))
+    shell = make_shell(os.path.join(folder, "ipython"))  # first, for matplotlib to find
+    for module in ["numpy.random", "matplotlib.pyplot", *modules]:
+        with suppress(Exception):  # `from a import b` need not name a module
+            importlib.import_module(module)
+    sys.modules["matplotlib.pyplot"].switch_backend(os.environ["MPLBACKEND"])
+    add_stand_ins(shell)
     # NumPy loads its linear algebra on first use, which no runner should have to wait for.
     shell.run_cell("import numpy; numpy.ones((9, 9)) @ numpy.ones((9, 9)); del numpy")
     return shell
@@ -43,7 +46,7 @@ def serve_alone(
 
 
 def fork_runners(
-    listening: int, course: str, folder: str, modules: list[str], sandbox: bool
+    listening: int, course: str, folder: str, modules: list[str], sandbox: bool, side_files: str
 ) -> None:
     """Fork a runner for each connection, until the grader closes our standard input."""
     shell = warm_up(course, folder, modules)
@@ -51,7 +54,8 @@ def fork_runners(
     from grader.runner.sandbox import Sandbox
     from grader.runner.server import serve
 
-    confine = Sandbox(Path(course), Path(helpers.__file__).parent).enter if sandbox else None
+    readable = [Path(helpers.__file__).parent, *[Path(side_files)] * bool(side_files)]
+    confine = Sandbox(Path(course), readable).enter if sandbox else None
     listener = socket.socket(fileno=listening)
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # the kernel clears up after each runner
     gc.freeze()  # or a collection in a runner would copy every page

@@ -8,7 +8,11 @@ from typing import Any
 import numpy as np
 
 from grader.runner import limits, wire
-from grader.runner.connection import Connection, Stopped
+from grader.runner.connection import Connection
+from grader.runner.refusals import Refusal, Refused, refusal_in
+from grader.runner.watch import Stopped
+
+TOO_ODD = "returned something too large or too odd to check"
 
 
 class Remote:
@@ -34,11 +38,13 @@ class Remote:
 
 
 class Link:
-    """One test's use of a runner, under one deadline."""
+    """One test's use of a runner."""
 
-    def __init__(self, connection: Connection, deadline: float, own_lines: frozenset[str]) -> None:
-        self.connection, self.deadline, self.own_lines = connection, deadline, own_lines
+    def __init__(self, connection: Connection) -> None:
+        self.connection = connection
         self.remotes: dict[int, Remote] = {}
+        self.refusal: Refusal | None = None  # one that a call has met
+        self.raised: type | None = None  # the kind of the last error in a call
 
     def look_up(self, names: Iterable[str]) -> dict[str, Any]:
         wanted = sorted(names)
@@ -64,29 +70,38 @@ class Link:
         return wire.encode(value, number)
 
     def _ask(self, request: list[Any]) -> dict[str, Any]:
-        reply = self.connection.ask(request, self.deadline)
+        reply = self.connection.ask(request)
+        self._note(refusal_in(reply))
         if "raised" not in reply:
             return reply
         kinds = reply["raised"] if isinstance(reply["raised"], list) else []
-        error = _error_class(tuple(str(kind)[:60] for kind in kinds[:20]))(
+        error = _error_class(tuple(_name(kind, "Exception") for kind in kinds[:20]))(
             str(reply.get("message"))[:500]
         )
-        line = str(reply.get("line"))
-        error.students_line = line if line in self.own_lines else ""
+        error.students_line, self.raised = str(reply.get("line"))[:200], type(error)
         raise error
+
+    def _note(self, refusal: Refusal | None) -> None:
+        # Memory that runs out after a long run went to an endless loop, as it would anywhere.
+        if refusal and not (refusal.kind is Refused.MEMORY and self.connection.has_run_long()):
+            self.refusal = refusal
 
     def _decode(self, data: Any) -> Any:
         try:
             return wire.decode(data, self._remote)
         except Exception as error:
-            raise Stopped("returned something too large or too odd to check") from error
+            raise Stopped(TOO_ODD) from error
 
     def _remote(self, handle: list[Any]) -> Remote:
-        number, name = int(handle[0]), str(handle[1])[:60]
+        number, name = int(handle[0]), _name(handle[1], "object")
         if number not in self.remotes:
             self.remotes[number] = remote = _remote_class(name)()
             vars(remote).update(_link=self, _number=number)
         return self.remotes[number]
+
+
+def _name(text: Any, otherwise: str) -> str:
+    return text if isinstance(text, str) and len(text) < 60 and text.isidentifier() else otherwise
 
 
 @lru_cache(maxsize=256)
@@ -106,7 +121,7 @@ def _error_class(kinds: tuple[str, ...]) -> type:
         # A test's own loop would take StopIteration for its end; the others take special arguments.
         and not issubclass(kind, StopIteration | UnicodeError | ExceptionGroup)
     )
-    name = kinds[0] if kinds and kinds[0].isidentifier() else "Exception"
+    name = kinds[0] if kinds else "Exception"
     return type(name, (next(usable, Exception),), {"__str__": Exception.__str__})
 
 

@@ -55,14 +55,14 @@ def missing() -> str:
 class Sandbox:
     """Prepared once, then entered by each forked runner."""
 
-    def __init__(self, course: Path, helpers: Path) -> None:
+    def __init__(self, course: Path, also_readable: list[Path]) -> None:
         import landlock  # noqa: F401  (loaded here, so that no runner has to)
 
         python = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()]
         python += [os.path.join(prefix, "lib") for prefix in (sys.prefix, sys.base_prefix)]
         places = {Path(path).resolve() for path in [*python, *SYSTEM]}
         self.readable = [
-            helpers,
+            *also_readable,
             *(p for p in places if p.exists() and not course.is_relative_to(p)),
         ]
         self.calls = _call_filter()
@@ -79,7 +79,7 @@ class Sandbox:
             (resource.RLIMIT_FSIZE, limits.DISK_MB * limits.MB),
             (resource.RLIMIT_NOFILE, 64),
             (resource.RLIMIT_CORE, 0),
-            (resource.RLIMIT_CPU, int(seconds) + 10),  # in case the judge is no longer there
+            (resource.RLIMIT_CPU, int(seconds)),  # in case the judge is no longer there
         ):
             resource.setrlimit(limit, (most, most))
         rules, reading = Ruleset(), FSAccess.READ_FILE | FSAccess.READ_DIR
@@ -89,6 +89,11 @@ class Sandbox:
         rules.allow(scratch)
         rules.apply()
         self.calls.load()
+        # On some file systems Landlock's rules allow nothing, and every student would fail.
+        for module in (os, psutil, sys.modules["numpy"]):
+            Path(str(module.__file__)).open("rb").close()
+        for path in [*filter(Path.is_dir, self.readable), Path(scratch)]:
+            os.scandir(path).close()
 
 
 def _call_filter() -> Any:

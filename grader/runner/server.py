@@ -3,23 +3,28 @@
 The student can change anything in here, so the judge believes nothing that it says about marks.
 """
 
+import base64
+import faulthandler
+import importlib
 import json
 import os
-import random
 import signal
 import socket
 import sys
 import tempfile
 from collections.abc import Callable
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import suppress
 from typing import Any
 
-import numpy as np
-
-from grader.runner import limits, wire
+from grader.runner import wire
+from grader.runner.output import Stream
+from grader.runner.refusals import Refusal, refusal_behind
+from grader.runner.seeds import seed_everything
 from grader.runner.shell import Shell
 from helpers.checks.attempt import students_line
-from helpers.checks.runaway import CappedText
+from helpers.checks.diagnosis.cause import diagnosis
+
+Reply = dict[str, Any]
 
 
 class Runner:
@@ -30,38 +35,57 @@ class Runner:
         self._held: dict[int, Any] = {}  # objects that the judge knows by number
         self._numbers: dict[int, int] = {}
 
-    def run(self, source: str, statements: int | None) -> dict[str, Any]:
-        self._shell.statements_done = 0
-        self._shell.statements_allowed = sys.maxsize if statements is None else statements
-        printed = CappedText(limits.OUTPUT_CHARACTERS)
+    def preload(self, modules: list[str]) -> Reply:
+        for module in modules:
+            with suppress(Exception):  # the student's own import will meet it again
+                importlib.import_module(module)
+        return {}
+
+    def run(self, source: str, is_test: bool, safe_statements: int, draw: bool) -> Reply:
+        shell = self._shell
+        shell.begin(is_test, safe_statements, draw)
         signal.signal(signal.SIGINT, signal.default_int_handler)
         try:
-            with redirect_stdout(printed), redirect_stderr(printed):
-                self._shell.run_cell(source)
+            result = shell.run_cell(source, store_history=True)
         finally:
             signal.signal(signal.SIGINT, signal.SIG_IGN)
-        return {"printed": printed.getvalue(), "statements": self._shell.statements_done}
+        error, output = result.error_before_exec or result.error_in_exec, shell.output
+        return {
+            "printed": output.text.getvalue(),
+            "pictures": [_as_base64(picture) for picture in output.pictures],
+            "value": output.value,
+            "complained": output.complained,
+            "error": "" if error is None else _in_words(error),
+            "refusal": _plain(shell.refusal or refusal_behind(error)),
+            "safe_statements": shell.safe_statements,
+        }
 
-    def look_up(self, names: list[str]) -> dict[str, Any]:
+    def refusal_of(self, names: list[str]) -> Reply:
+        return {"refusal": _plain(self._shell.dependencies.refusal_of(names))}
+
+    def diagnose(self, exercise: str, part: str) -> Reply:
+        return {"diagnosis": diagnosis(exercise, self._shell.user_ns, part)}
+
+    def look_up(self, names: list[str]) -> Reply:
         defined = self._shell.user_ns
         return {"value": self._encode({name: defined[name] for name in names if name in defined})}
 
-    def get(self, number: int, name: str) -> dict[str, Any]:
+    def get(self, number: int, name: str) -> Reply:
         return {"value": self._encode(getattr(self._held[number], name))}
 
-    def set(self, number: int, name: str, value: Any) -> dict[str, Any]:
+    def set(self, number: int, name: str, value: Any) -> Reply:
         setattr(self._held[number], name, self._decode(value))
         return {"value": None}
 
-    def is_instance(self, number: int, value: Any) -> dict[str, Any]:
+    def is_instance(self, number: int, value: Any) -> Reply:
         return {"value": isinstance(self._decode(value), self._held[number])}
 
-    def call(self, number: int, arguments: Any) -> dict[str, Any]:
+    def call(self, number: int, arguments: Any) -> Reply:
         args, kwargs = self._decode(arguments)
-        printed = CappedText(limits.OUTPUT_CHARACTERS)
-        with redirect_stdout(printed):
-            value = self._held[number](*args, **kwargs)
-        reply = {"value": self._encode(value), "printed": printed.getvalue()}
+        self._shell.begin()
+        reply = {"value": self._encode(self._held[number](*args, **kwargs))}
+        reply["printed"] = self._shell.output.text.getvalue()
+        reply["refusal"] = _plain(self._shell.refusal)
         if wire.frame(after := self._encode([args, kwargs])) != wire.frame(arguments):
             reply["arguments"] = after
         return reply
@@ -88,17 +112,19 @@ def serve(
         length = int.from_bytes(incoming.read(wire.HEADER))
         return json.loads(incoming.read(length)) if length else None
 
-    def send(number: int, reply: dict[str, Any]) -> None:
+    def send(number: int, reply: Reply) -> None:
         judge.sendall(wire.frame(reply | {"to": number}))
 
-    number, scratch, seconds = receive()
+    number, scratch, seconds, modules = receive()
     try:
-        _settle(scratch)
+        _settle(shell, scratch, modules)
         if confine:
             confine(scratch, seconds)
     except Exception as error:
         send(number, {"refused": repr(error)})
         return
+    if sys.platform != "win32":
+        faulthandler.enable(judge.fileno(), all_threads=False)  # tells a crash from an exit
     send(number, {"pid": os.getpid()})
     runner = Runner(shell)
     while request := receive():
@@ -106,20 +132,40 @@ def serve(
         try:
             reply = getattr(runner, method)(*arguments)
         except BaseException as error:
-            kinds = [kind.__name__ for kind in type(error).__mro__]
-            reply = {"raised": kinds, "message": str(error)[:500], "line": students_line(error)}
+            reply = {
+                "raised": [kind.__name__ for kind in type(error).__mro__],
+                "message": str(error)[:500],
+                "line": students_line(error),
+                "refusal": _plain(refusal_behind(error)),
+            }
         send(number, reply)
 
 
-def _settle(scratch: str) -> None:
+def _settle(shell: Shell, scratch: str, modules: list[str]) -> None:
     os.chdir(scratch)
     os.environ.update(HOME=scratch, TMPDIR=scratch, USER="student")
     tempfile.tempdir = scratch
+    sys.path.insert(0, "")  # the working folder, as in a kernel
+    for name in [name for name in sys.modules if name.partition(".")[0] in modules]:
+        del sys.modules[name]  # the assignment has one of its own by that name
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     nowhere = os.open(os.devnull, os.O_RDWR)
     for stream in (0, 1, 2):
         os.dup2(nowhere, stream)
-    # Code that forgets its seed must still get the same mark each time.
-    random.seed(0)
-    np.random.seed(0)  # noqa: NPY002
-    np.random.bit_generator.randbits = random.Random(0).getrandbits  # type: ignore[attr-defined]
+    sys.stdout, sys.stderr = Stream(shell, is_stderr=False), Stream(shell, is_stderr=True)
+    seed_everything()
+
+
+def _in_words(error: BaseException) -> str:
+    if isinstance(error, SyntaxError):
+        where = f"line {error.lineno}: {(error.text or '').strip()}"
+        return f"SyntaxError: {error.msg}, in {where}"[:500]
+    return f"{type(error).__name__}: {error}"[:500]
+
+
+def _plain(refusal: Refusal | None) -> list[str] | None:
+    return [refusal.kind.name, refusal.detail] if refusal else None
+
+
+def _as_base64(picture: str | bytes) -> str:
+    return picture if isinstance(picture, str) else base64.b64encode(picture).decode()

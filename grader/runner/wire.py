@@ -4,12 +4,15 @@ import base64
 import json
 import math
 from collections.abc import Callable, ItemsView, KeysView, Mapping, ValuesView
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 MAX_BYTES = 16 * 2**20  # of one message
-MAX_ITEMS = 2**22  # of an array or range, which a short message could otherwise blow up
+MAX_ITEMS = 2**22  # in one message
+UNPAID_ITEM = 16  # what an item counts for if it took no bytes to send, as in a range
+MAX_TEXT_TABLE = 2**24  # items times the longest text: NumPy pads each item to that length
 HEADER = 4
 SIMPLE = frozenset({type(None), bool, float, str})
 ARRAY_KINDS = "biufcU"
@@ -60,41 +63,85 @@ def encode(value: Any, handle: Callable[[Any], Any]) -> Any:
 
 
 def decode(data: Any, handle: Callable[[Any], Any]) -> Any:
-    """The reverse of `encode`. Malformed data raises an ordinary exception."""
-    if type(data) is list:
-        return [decode(item, handle) if type(item) in (list, dict) else item for item in data]
-    if type(data) is not dict:
-        return data
-    ((tag, body),) = data.items()
-    if tag in SCALARS:
-        return SCALARS[tag](body)
-    match tag:
-        case "array":
-            dtype = np.dtype(str(body[0]))
-            if dtype.kind not in ARRAY_KINDS:
-                raise ValueError("not a plain array")
-            return np.frombuffer(base64.b64decode(body[2]), dtype).reshape(_modest(body[1])).copy()
-        case "objects":
-            return np.fromiter(decode(body[1], handle), object).reshape(_modest(body[0]))
-        case "dict":
-            return dict(decode(body, handle))
-        case "tuple" | "set" | "frozenset":
-            return {"tuple": tuple, "set": set, "frozenset": frozenset}[tag](decode(body, handle))
-        case "int":
-            return int(body, 16)
-        case "complex":
-            return complex(*body)
-        case "bytes":
-            return bytes.fromhex(body)
-        case "range":
-            _modest([len(range(*body))])
-            return range(*body)
-        case "handle":
-            return handle(body)
-    raise ValueError("unknown kind of value")
+    """The reverse of `encode`. Malformed or oversized data raises an ordinary exception."""
+    return _Decoder(handle).decode(data)
 
 
-def _modest(shape: list[int]) -> list[int]:
-    if math.prod(max(1, int(length)) for length in shape) > MAX_ITEMS:
-        raise ValueError("too many items")
-    return shape
+@dataclass
+class _Decoder:
+    """It counts as it goes, so that a short message cannot unpack into a vast value."""
+
+    handle: Callable[[Any], Any]
+    items: int = 0
+    longest_text: int = 0
+
+    def decode(self, data: Any) -> Any:
+        if type(data) is list:
+            self._count(len(data))
+            return [self.decode(item) if type(item) in (list, dict, str) else item for item in data]
+        if type(data) is str and len(data) > self.longest_text:
+            self.longest_text = len(data)
+            self._count(0)
+        if type(data) is not dict:
+            return data
+        ((tag, body),) = data.items()
+        if tag in SCALARS and type(body) in (bool, int, float):
+            return SCALARS[tag](body)
+        return self._tagged(tag, body)
+
+    def _tagged(self, tag: str, body: Any) -> Any:
+        match tag:
+            case "array":
+                dtype = np.dtype(str(body[0]))
+                if dtype.kind not in ARRAY_KINDS:
+                    raise ValueError("not a plain array")
+                items = np.frombuffer(base64.b64decode(body[2]), dtype)
+                return items.reshape(self._shape(body[1])).copy()
+            case "objects":
+                return np.fromiter(self._list(body[1]), object).reshape(self._shape(body[0]))
+            case "dict":
+                pairs = self._list(body)
+                _require_spread([key for key, _ in pairs])
+                return dict(pairs)
+            case "tuple":
+                return tuple(self._list(body))
+            case "set" | "frozenset":
+                _require_spread(members := self._list(body))
+                return set(members) if tag == "set" else frozenset(members)
+            case "int":
+                self._count(UNPAID_ITEM * len(body))  # arithmetic on it is worse than linear
+                return int(body, 16)
+            case "complex":
+                return complex(*body)
+            case "bytes":
+                return bytes.fromhex(body)
+            case "range":
+                self._count(UNPAID_ITEM * len(range(*body)))
+                return range(*body)
+            case "handle":
+                return self.handle(body)
+        raise ValueError("unknown kind of value")
+
+    def _list(self, data: Any) -> list[Any]:
+        if type(data) is not list:
+            raise ValueError("not a list")
+        return self.decode(data)
+
+    def _shape(self, shape: list[int]) -> list[int]:
+        if len(shape) > 32 or min(shape, default=0) < 0:
+            raise ValueError("not a shape")
+        size = math.prod(max(1, int(length)) for length in shape)
+        self._count(size * (UNPAID_ITEM if 0 in shape else max(1, len(shape) - 3)))
+        return shape
+
+    def _count(self, items: int) -> None:
+        self.items += items
+        padded = self.items * self.longest_text if self.longest_text > 100 else 0
+        if self.items > MAX_ITEMS or padded > MAX_TEXT_TABLE:
+            raise ValueError("too many items")
+
+
+def _require_spread(keys: list[Any]) -> None:
+    """Keys that share a hash would take quadratic time to store."""
+    if len(keys) > 100 and len(set(map(hash, keys))) < len(keys) / 2:
+        raise ValueError("too many keys alike")
