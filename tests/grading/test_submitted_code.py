@@ -308,7 +308,10 @@ def test_the_runner_holds_no_secret(course, unconfined):
 def test_feedback_says_what_was_wrong_but_not_the_test(course, graded):
     notebook, page = shown(course, "snoops")
     assert automatic(graded["snoops"]) == losing(SIGMOID)
-    assert "Your code raised ValueError in this line" in page
+    assert "a further case does not. Your code raised an error." in page
+    assert (
+        "ValueError" not in graded["snoops"].result.cells[f"three_neurons/{SIGMOID}-test"].diagnosis
+    )
     assert "-0.37" in NOTEBOOK.coded[0].tests[0].secrets[0]
     for text in (notebook, page):
         assert "-0.37" not in text
