@@ -33,6 +33,7 @@ dependencies:
   - psutil>=5.9
   - python-dateutil>=2.8
   - scikit-learn>=1.6
+  - scipy>=1.11
   - seaborn>=0.13
   - sphinx>=8.0
   - sphinx-book-theme>=1.1
@@ -47,7 +48,6 @@ dependencies:
   - pytest-xdist>=3.5
   - pyyaml>=6.0
   - ruff>=0.9
-  - scipy>=1.11
   - selenium>=4.20
   # The course itself. On Linux this adds the sandbox's two pure-Python bindings.
   - pip:

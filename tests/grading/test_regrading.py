@@ -31,7 +31,7 @@ from support.tutor import BIN, hand_in, records_of, run
 from grader import cli
 from grader.authoring.samples import filled_in, mixed_answers
 from grader.course.scratch import scratch_copy
-from grader.gradebook.records import Status
+from grader.gradebook.student_record import Status
 
 QUESTION = "why-activation"
 

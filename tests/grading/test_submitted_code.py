@@ -32,7 +32,7 @@ from support.tutor import hand_in, records_of, run
 from grader.authoring.samples import filled_in
 from grader.course.known_answers import known_answers
 from grader.course.scratch import scratch_copy
-from grader.gradebook.records import Status
+from grader.gradebook.student_record import Status
 from grader.grading.results import CellStatus
 
 

@@ -35,7 +35,7 @@ from grader.authoring.samples import filled_in, right_answers
 from grader.course.assignment import Role
 from grader.course.scratch import scratch_copy
 from grader.course.sources import load
-from grader.gradebook.records import Status
+from grader.gradebook.student_record import Status
 from grader.grading.submission import grade_submission
 from grader.runner.launcher import launch
 

@@ -6,7 +6,7 @@ import re
 import tomllib
 from types import SimpleNamespace
 
-from grader.gradebook.records import Status, StudentRecord
+from grader.gradebook.student_record import Status, StudentRecord
 from grader.grading.results import SubmissionResult
 from support.tutor import ROOT
 
