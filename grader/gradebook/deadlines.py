@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta, tzinfo
 
 from dateutil import tz
 
-from grader.course.dates import UnclearTime, as_utc, read_time
+from grader.course.dates import END_OF_DAY, UnclearTime, as_utc, read_time
 from grader.errors import CourseError
 from grader.gradebook.times import EPOCH, from_column, to_column
 from grader.gradebook.transaction import transaction

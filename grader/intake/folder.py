@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, field
 from datetime import datetime, tzinfo
 from pathlib import Path
 
-from grader.course.dates import as_utc, read_time
+from grader.course.dates import START_OF_DAY, as_utc, read_time
 from grader.course.settings import Course
 from grader.hashes import hash_bytes, hash_values
 

@@ -11,8 +11,7 @@ from grader.course.sources import load
 from grader.errors import CourseError
 from grader.gradebook.connection import open_gradebook
 from grader.gradebook.dropped import counted
-from grader.gradebook.records import class_records, each_student
-from grader.gradebook.student_record import StudentRecord
+from grader.gradebook.records import StudentRecord, class_records, each_student
 from grader.intake.folder import submitted
 from grader.lms import tables
 from grader.lms.persons import term_students

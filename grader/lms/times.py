@@ -5,7 +5,7 @@ from collections import Counter
 from datetime import datetime, time, tzinfo
 
 from grader import files
-from grader.course.dates import UnclearTime, as_utc, read_time
+from grader.course.dates import END_OF_DAY, UnclearTime, as_utc, read_time
 from grader.course.settings import Course
 from grader.errors import CourseError
 from grader.gradebook.deadlines import due_date, extend, set_due

@@ -8,7 +8,7 @@ from grader import files
 from grader.course.assignment import Assignment
 from grader.course.settings import Course
 from grader.gradebook.deadlines import record_penalties
-from grader.gradebook.student_record import StudentRecord
+from grader.gradebook.records import StudentRecord
 from grader.gradebook.submissions import record_pages
 from grader.hashes import hash_files, hash_values
 

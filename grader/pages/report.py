@@ -10,7 +10,7 @@ from grader import files
 from grader.course.assignment import Assignment, Exercise, Notebook, cell_path
 from grader.course.known_answers import known_answers
 from grader.course.settings import Course
-from grader.gradebook.student_record import Status, StudentRecord
+from grader.gradebook.records import Status, StudentRecord
 from grader.grading.results import CellStatus
 from grader.pages.render import render
 
