@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from grader.course.settings import Course
 from grader.gradebook.lateness import LatePolicy
@@ -12,6 +12,8 @@ from grader.intake.filing import Change, Filed
 from grader.intake.origin import Origin
 from grader.lms.ownership import Ownership
 from grader.pages.terminal import briefly, listed, who
+
+MOST = 40
 
 
 def lines(
@@ -25,11 +27,7 @@ def lines(
 ) -> list[str]:
     label = {student: who(student, name) for student, name in class_list(db, assignment).items()}
     counting = {one.id: one for one in current_owners(course, assignment, db)}
-    old = [
-        label.get(student, student) + (f": {origin.day:%d %B %Y}" if origin.day else "")
-        for student, origin in earlier.items()
-        if student in counting
-    ]
+    expected = dict.fromkeys(one.student for one in owners.roster.people) if owners.roster else {}
     found = [
         _tally(system, filed, by_groups=not owners.groups.names.keys().isdisjoint(filed)),
         *_outcomes(course, filed, label),
@@ -40,13 +38,9 @@ def lines(
             [label[student] for student in sorted(owners.marked_alone)],
         ),
         *listed("Withdrawn, so not counted", [label[one] for one in filed if one not in counting]),
-        *listed(
-            "Have work only from an earlier download (if it is last term's, see `course archive`)",
-            old,
-        ),
+        *_earlier_work({s: one for s, one in earlier.items() if s in counting}, label, expected),
     ]
     if owners.roster:
-        expected = dict.fromkeys(person.student for person in owners.roster.people)
         missing = [label[one] for one in expected if one in counting and not counting[one].folder]
         unknown = [label[s] for s in filed if s not in expected and s not in owners.groups.names]
         found += listed("Missing", missing) or ["Everyone on the roster has handed in."]
@@ -71,6 +65,20 @@ def _tally(system: str, filed: Mapping[str, Filed], by_groups: bool) -> str:
     tally = ", ".join(f"{counts[change]} {change}" for change in Change if counts[change])
     noun = ("group" if by_groups else "student") + "s" * (len(filed) != 1)
     return f"Found {len(filed)} {noun} ({system}): {tally}."
+
+
+def _earlier_work(
+    earlier: Mapping[str, Origin], label: Mapping[str, str], on_roster: Collection[str]
+) -> list[str]:
+    """After a download of late work alone, this is the whole class, so the list is cut short."""
+    order = sorted(
+        earlier, key=lambda student: (student not in on_roster, str(earlier[student].day))
+    )
+    days = ((student, earlier[student].day) for student in order[:MOST])
+    items = [label.get(s, s) + (f": {day:%d %B %Y}" if day else "") for s, day in days]
+    items += [f"and {len(order) - MOST} more"] * (len(order) > MOST)
+    advice = "if it is last term's, see `course archive`"
+    return listed(f"Have work only from an earlier download ({advice})", items)
 
 
 def _outcomes(course: Course, filed: Mapping[str, Filed], label: Mapping[str, str]) -> list[str]:

@@ -14,12 +14,11 @@ from grader.lms.tables import figure
 from grader.lms.times import handed_in, stated_deadline
 from grader.pages.terminal import briefly, listed, who
 
-BLANK, KEPT, CHANGED, ABSENT = (
-    "Left blank",
-    "Left as the sheet had it",
-    "Changed",
-    "Not in the sheet",
-)
+BLANK = "Left blank"
+KEPT = "Left as the sheet had it"
+CHANGED = "Changed"
+ABSENT = "Not in the sheet"
+UNSEEN = "Filled in, though the LMS has no submission"
 DRAFTS = "Filled in, though only a draft that was never submitted"
 ABOVE = "Above the maximum"
 A_MINUTE = timedelta(minutes=1)  # sheets give no seconds
@@ -72,6 +71,8 @@ def _fill_row(filling: Filling, person: Person, label: str, mark: float, column:
         filling.remarks[ABOVE].append(f"{label}: {now}")
     if person.facts.is_draft:
         filling.remarks[DRAFTS].append(label)
+    if person.facts.is_from_lms and person.facts.handed_in == "-":
+        filling.remarks[UNSEEN].append(label)
 
 
 def _ours(record: StudentRecord, scale: float) -> str:
@@ -102,7 +103,7 @@ def remarks(filling: Filling, roster: Roster) -> list[str]:
         *briefly(BLANK, found[BLANK]),
         *(
             line
-            for title in (KEPT, CHANGED, ABSENT, DRAFTS)
+            for title in (KEPT, CHANGED, ABSENT, DRAFTS, UNSEEN)
             for line in listed(title, found[title])
         ),
         *listed(f"{ABOVE}; {outcome}" if outcome else ABOVE, found[ABOVE]),

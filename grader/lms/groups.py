@@ -28,6 +28,7 @@ class Groups:
 
 def stored_groups(known: Known) -> Groups:
     of_student = {student: one.group_id for student, one in known.items() if one.group_id}
+    of_student = {student: group for student, group in of_student.items() if student != group}
     names = {group: known[group].name for group in of_student.values() if group in known}
     return Groups(names, of_student)
 
@@ -70,10 +71,9 @@ def group_of(student: str, handin: Handin, groups: Groups, system: System) -> st
 def record_groups(db: sqlite3.Connection, assignment: str, groups: Groups, known: Known) -> None:
     used = {group: groups.names[group] for group in groups.of_student.values()}
     enrol(db, assignment, used)
-    for group, name in used.items():  # not taken apart as a person's name is
-        update_enrolment(db, assignment, group, name=name)
-    before = {student for student, one in known.items() if one.group_id}
-    for student in before | groups.of_student.keys():
+    for group, name in used.items():  # it stays a group, even if it loses all its members
+        update_enrolment(db, assignment, group, name=name, group_id=group)
+    for student in stored_groups(known).of_student.keys() | groups.of_student.keys():
         update_enrolment(db, assignment, student, group_id=groups.of_student.get(student, ""))
 
 

@@ -120,6 +120,8 @@ def _take_over_folders(
     """Work that was collected before its group was known becomes the group's, with its marks."""
     earlier: dict[str, list[str]] = {}
     for student in sorted(folders.keys() - owners.groups.names.keys() - owners.renames.keys()):
+        if known[student].group_id == student:  # a group that has been dissolved
+            continue
         as_collected = Handin(known[student].name)
         group = group_of(student, as_collected, owners.groups, system_named(system))
         if group != student and (group := group or owners.groups.of_student.get(student)):

@@ -3,11 +3,12 @@
 from pathlib import Path
 
 from grader.course.assignment import Assignment, cell_path
+from grader.course.dates import as_utc
 from grader.course.settings import Course
 from grader.course.sources import load
 from grader.errors import CourseError
 from grader.gradebook.connection import open_gradebook
-from grader.gradebook.deadlines import extend, set_due
+from grader.gradebook.deadlines import due_date, extend, set_due
 from grader.gradebook.dropped import counted, set_dropped
 from grader.gradebook.people import enrolments, set_withdrawn, update_enrolment
 from grader.gradebook.records import class_records
@@ -21,7 +22,11 @@ from grader.pages.terminal import listed, who
 
 def give_due_date(course: Course, assignment: Assignment, when: str) -> str:
     with open_gradebook(course, assignment) as db:
+        before = due_date(db, assignment.name)
         due = set_due(db, assignment.name, when, course.timezone)
+        for student, one in enrolments(db, assignment.name).items():
+            if before and one.deadline and before < one.deadline <= as_utc(due):  # overtaken
+                update_enrolment(db, assignment.name, student, deadline=None)
         own = sum(bool(one.deadline) for one in enrolments(db, assignment.name).values())
     kept = f" Students who keep a deadline of their own from a sheet: {own}." if own else ""
     return f"{assignment.name} is due on {due:{TIME}}.{kept}"

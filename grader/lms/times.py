@@ -83,19 +83,17 @@ def take_times(
 
 def _class_deadline(
     db: sqlite3.Connection, assignment: str, roster: Roster, zone: tzinfo
-) -> tuple[set[datetime], list[str]]:
-    """The due dates in the sheet that are nobody's own. The course's due date stands for them."""
+) -> tuple[datetime | None, list[str]]:
+    """The sheet's due date for the class, in UTC. It becomes the course's, if there is none."""
     stated = (_read(person.facts.due, zone, END_OF_DAY) for person in roster.people)
-    counts = Counter(sorted(filter(None, stated)))
-    if not counts:
-        return set(), []
-    usual, due = counts.most_common(1)[0][0], due_date(db, assignment)
-    if not due:
-        set_due(db, assignment, stamp(usual), zone)
-        return {usual}, [f"{assignment} is due on {usual:{TIME}}, as the sheet says."]
-    ours = {one for one in counts if as_utc(one) == due}
-    # One that is later than ours is honoured, however many have it.
-    return ours or ({usual} if as_utc(usual) < due else set()), []
+    counts, due = Counter(sorted(map(as_utc, filter(None, stated)))), due_date(db, assignment)
+    if not counts or due in counts:
+        return due, []
+    usual = counts.most_common(1)[0][0]
+    if due:
+        return usual, []
+    moment = set_due(db, assignment, f"{usual} UTC", zone)
+    return usual, [f"{assignment} is due on {moment:{TIME}}, as the sheet says."]
 
 
 def _take_status(db: sqlite3.Connection, assignment: str, person: Person, zone: tzinfo) -> str:
@@ -110,7 +108,7 @@ def _take_status(db: sqlite3.Connection, assignment: str, person: Person, zone: 
 
 
 def _take_deadline(
-    db: sqlite3.Connection, assignment: str, person: Person, usual: set[datetime], zone: tzinfo
+    db: sqlite3.Connection, assignment: str, person: Person, usual: datetime | None, zone: tzinfo
 ) -> tuple[datetime | None, str]:
     """The student's own deadline, and the text if it cannot be read."""
     text = person.facts.extension or person.facts.due
@@ -122,10 +120,13 @@ def _take_deadline(
         return None, ""
     moment = _read(text, zone, END_OF_DAY)
     unread = "" if moment or text.lower() in NOTHING else text
-    own = None if moment in usual else moment
-    stored = own and as_utc(own)
-    update_enrolment(db, assignment, person.student, deadline=stored, unread_deadline=unread)
-    return own, unread
+    own, due = moment and as_utc(moment), due_date(db, assignment)
+    # Only an override that is earlier than the class's date gives less time than the course does.
+    is_shorter = own and usual and own < usual and not person.facts.extension
+    if own and due and own <= due and not is_shorter:
+        own = None
+    update_enrolment(db, assignment, person.student, deadline=own, unread_deadline=unread)
+    return moment if own else None, unread
 
 
 def _read(text: str, zone: tzinfo, bare_date: time | None) -> datetime | None:

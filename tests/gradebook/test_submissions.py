@@ -1,11 +1,13 @@
 from contextlib import closing
 from sqlite3 import connect
 
+import pytest
 from nbgrader.api import Gradebook
 
 from grader.gradebook.submissions import add_submission
 
 
+@pytest.mark.filterwarnings("ignore:Object of type")  # from nbgrader's own add_submission
 def test_a_submission_has_the_rows_that_nbgrader_gives_it(tmp_path):
     path = tmp_path / "gradebook.db"
     with Gradebook(f"sqlite:///{path}") as book:

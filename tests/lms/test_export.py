@@ -84,6 +84,8 @@ def test_marks_are_scaled_to_the_sheets_maximum(course):
         text, said = fill(course, rows(maximum="20,00"))
         assert text == as_csv(rows(["14,5", "", "", "", ""], maximum="20,00"))
         assert "maximum is 20" in said
+    give_marks(course, {"102": 105})
+    assert "Moodle will skip these:\n  Alex Smith (102): 105" in fill(course, lms.moodle_rows())[1]
     for maximum in ("0", "Fail\nPass", "1,000"):
         with pytest.raises(CourseError, match="not clearly a number"):
             fill(course, lms.moodle_rows(maximum=maximum))

@@ -46,6 +46,9 @@ def test_extensions_and_a_students_own_due_date_count(term):
     )
     term("extend", TWO, "Ann Lee", "--days", 0)
     assert term.totals()["1"] == "56"
+    term("due", TWO, "2027-03-08")
+    assert set(term.totals().values()) == {"80"}
+    assert "of their own" not in term.collect(FILES, rows)
 
 
 @pytest.mark.parametrize(
@@ -145,6 +148,7 @@ def test_a_group_is_marked_once_and_every_member_gets_the_mark(term):
         f"Team A_{member}_assignsubmission_file_/feedback.html" for member in (2, 3)
     )
     assert "3 unchanged" in term.collect(files)
+    term.collect(files, [["Team D" if c == "Team C" else c for c in row] for row in TEAMS])
     term("withdraw", "Cy Kim")
     assert term.totals() == {"1": "70", "2": "60", "4": "50", "5": ""}
 
@@ -156,7 +160,9 @@ def test_groups_collected_without_the_worksheet_are_refused_and_then_keep_their_
     assert "has groups" in said
     untimed = [["-" if "4:00 PM" in cell else cell for cell in row] for row in TEAMS]
     term.collect(TEAM_FILES, untimed)
-    assert term.fill(untimed, "Grade")[0] == ["70", "60", "60", "", ""]
+    marks, said = term.fill(untimed, "Grade")
+    assert marks == ["70", "60", "60", "", ""]
+    assert "has no submission:\n  Ann Lee (1)" in said
     assert term.export(TWO)["1"]["name"] == "Ann Lee"
 
 
