@@ -101,15 +101,15 @@ def _describe(course: Course, notebook: Notebook, exercise: Exercise) -> shipped
 def _working(
     steps: dict[str, str], names: dict[str, Any], arguments: list[str], code: str
 ) -> dict[str, str]:
-    """The author's `steps` on the arguments of an example's call, if it makes just one."""
+    """The value of each of the author's `steps`, if it is the same for all an example's calls."""
     calls = attempt(code, {name: names[name] for name in arguments}).calls if steps else []
-    if len(calls) != 1:
-        return {}
-    given = inspect.signature(names[calls[0].name]).bind(*calls[0].args, **calls[0].kwargs)
-    given.apply_defaults()
-    return {
-        what: show(plain(eval(step, names | given.arguments)), 160) for what, step in steps.items()
-    }
+    values: dict[str, set[str]] = {what: set() for what in steps}
+    for call in calls:
+        given = inspect.signature(names[call.name]).bind(*call.args, **call.kwargs)
+        given.apply_defaults()
+        for what, step in steps.items():
+            values[what].add(show(plain(eval(step, names | given.arguments)), 160))
+    return {what: shown.pop() for what, shown in values.items() if len(shown) == 1}
 
 
 def _check_arguments(exercise: Exercise) -> list[str]:

@@ -1,6 +1,7 @@
 """Recognise a known wrong answer by what it returns."""
 
 from collections.abc import Mapping
+from itertools import zip_longest
 from typing import Any
 
 from helpers.checks.attempt import RAISED, attempt
@@ -40,13 +41,19 @@ def advice_on(exercise: ExerciseCheck, mistake: Mistake) -> str:
 
 def resembling(exercise: ExerciseCheck, outcomes: list[Any]) -> Mistake | None:
     """The one known wrong answer that first fails as these outcomes do, and not by chance."""
-    wrong = [i for i, one in enumerate(exercise.examples) if not same(one.expected, outcomes[i])]
-    evidence = {}
-    for known in exercise.mistakes:
-        if wrong and same(known.returns[: wrong[0] + 1], outcomes[: wrong[0] + 1]):
-            shared = [outcomes[i] for i in wrong if same(known.returns[i], outcomes[i])]
-            evidence[known.name] = len(
-                {leaf for leaf in leaves(shared) if isinstance(leaf, int | float)} - {0, 1, -1}
-            )
-    likely = [known for known in exercise.mistakes if evidence.get(known.name, 0) > 1]
-    return likely[0] if len(likely) == 1 else None
+    expected = [example.expected for example in exercise.examples]
+    wrong = [i for i, outcome in enumerate(outcomes) if not same(expected[i], outcome)]
+    first = min(wrong, default=0) + 1
+
+    def is_like(known: Mistake) -> bool:
+        shared = [i for i in wrong if same(known.returns[i], outcomes[i])]
+        strays = {
+            got
+            for i in shared
+            for wanted, got in zip_longest(leaves(expected[i]), leaves(outcomes[i]))
+            if isinstance(got, int | float) and not same(wanted, got)
+        }
+        return len(strays - {0, 1, -1}) > 1 and same(known.returns[:first], outcomes[:first])
+
+    alike = list(filter(is_like, exercise.mistakes))
+    return alike[0] if len(alike) == 1 else None

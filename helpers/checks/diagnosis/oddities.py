@@ -4,14 +4,24 @@ import ast
 import re
 from collections.abc import Iterator
 
-from helpers.checks.diagnosis.source import LOOPS, Source, assigned, callee, read
+from helpers.checks.diagnosis.oddities_loops import loop_oddities
+from helpers.checks.diagnosis.source import Source, assigned, callee, read
 from helpers.checks.values import listing
 
 
 def oddities(source: Source) -> list[str]:
-    rules = [_never_used, _caret, _argument_replaced, _whole_number_store]
-    rules += [_paired_by_order, _relabelled_twice, _fixed_columns, _inserted_in_loop]
-    rules += [_notebook_variable, _loop_variable_assigned, _last_pass_returned, _drawn_twice]
+    """The most telling come first."""
+    rules = [
+        _never_used,
+        loop_oddities,
+        _caret,
+        _whole_number_store,
+        _paired_by_order,
+        _relabelled_twice,
+        _fixed_columns,
+        _notebook_variable,
+        _drawn_twice,
+    ]
     return list(dict.fromkeys(sentence for rule in rules for sentence in rule(source)))
 
 
@@ -31,20 +41,6 @@ def _caret(source: Source) -> Iterator[str]:
     for node in source.each(ast.BinOp):
         if isinstance(node.op, ast.BitXor) and "2" in map(ast.unparse, (node.left, node.right)):
             yield f"In {source.quote(node)}, `^` is not a power. Python writes a power as `**`."
-
-
-def _argument_replaced(source: Source) -> Iterator[str]:
-    for statement in source.each(ast.Assign):
-        for name in sorted(set(assigned(statement.targets[0])) & set(source.arguments))[:1]:
-            cut = any(isinstance(node, ast.Slice) for node in ast.walk(statement))
-            in_loop = any(isinstance(outer, LOOPS) for outer in source.around(statement))
-            if name not in read(statement):
-                yield f"{source.quote(statement)} replaces the `{name}` that was passed in."
-            elif cut and in_loop:
-                yield (
-                    f"{source.quote(statement)} overwrites `{name}`, so the next pass of the loop "
-                    "has only what this pass left of it. Give the slice a name of its own."
-                )
 
 
 def _whole_number_store(source: Source) -> Iterator[str]:
@@ -70,6 +66,10 @@ def _paired_by_order(source: Source) -> Iterator[str]:
                 f"{source.quote(call)} pairs values by their order, but a dictionary may hold its "
                 "keys in any order. Look each value up by its key."
             )
+    calls = {ast.unparse(call) for call in source.each(ast.Call)}
+    for name in source.variables:
+        if f"{name}.values()" in calls and calls & {f"sorted({name})", f"sorted({name}.keys())"}:
+            yield f"You sort the keys of `{name}`, but `{name}.values()` keeps the old order."
 
 
 def _relabelled_twice(source: Source) -> Iterator[str]:
@@ -92,41 +92,11 @@ def _fixed_columns(source: Source) -> Iterator[str]:
             yield f"Your code picks columns 0 and 1 of `{name}`, which may have any number of them."
 
 
-def _inserted_in_loop(source: Source) -> Iterator[str]:
-    for call in source.each(ast.Call):
-        if callee(call) in ("insert", "remove") and source.loops_around(call):
-            yield (
-                f"Each {source.quote(call)} shifts the items after it, so positions that were "
-                "right on an earlier pass no longer are."
-            )
-
-
 def _notebook_variable(source: Source) -> Iterator[str]:
     for name in read(source.tree):
         value = source.function.__globals__.get(name)
         if name not in source.variables and isinstance(value, int | float | list):
             yield f"`{name}` is a variable of the notebook, so it ignores what is passed in."
-
-
-def _loop_variable_assigned(source: Source) -> Iterator[str]:
-    for loop in source.each(ast.For):
-        last = loop.body[-1]
-        if isinstance(last, ast.Assign) and ast.unparse(last.targets[0]) in assigned(loop.target):
-            yield (
-                f"{source.quote(last)} changes only the loop's variable, which the next pass "
-                f"replaces. It leaves {source.quote(loop.iter)} as it was."
-            )
-
-
-def _last_pass_returned(source: Source) -> Iterator[str]:
-    looped = {name for loop in source.each(ast.For) for name in assigned(loop.target)}
-    last = source.tree.body[-1]
-    stale = sorted(looped & set(read(last)) - set(assigned(last)))
-    if isinstance(last, ast.Return) and stale:
-        yield (
-            f"After the loop, `{stale[0]}` in {source.quote(last)} holds whatever the last pass "
-            "had. Save the value that you want in a variable of its own when you meet it."
-        )
 
 
 def _drawn_twice(source: Source) -> Iterator[str]:

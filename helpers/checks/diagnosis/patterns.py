@@ -61,7 +61,9 @@ def _between_numbers(expected: np.ndarray, actual: np.ndarray) -> str:
         *((expected.round(n), f"is rounded to {n} decimals. Do not round") for n in range(6)),
     ]
     fits = (words for values, words in relations if same(values.tolist(), actual.tolist()))
-    return next((f"On all the examples, each of your values {words}." for words in fits), "")
+    near = "Your values are close, but not exact. Is something rounded, or typed with few digits?"
+    otherwise = near if np.allclose(expected, actual, rtol=0.003, atol=0.001) else ""
+    return next((f"On all the examples, each of your values {words}." for words in fits), otherwise)
 
 
 def _among_labels(expected: set[float], actual: set[float]) -> str:

@@ -119,6 +119,9 @@ def _fewer_terms(source: Source, node: ast.BinOp) -> Iterator[Edit]:
     if sign not in "+*":
         why = f"The two sides of {source.quote(node)} are the wrong way round."
         yield Edit({node: altered(node, left=node.right, right=node.left)}, why, COMMON, sign)
+    if sign == "-":
+        why = f"{source.quote(node)} measures how far apart they are, not whether they differ."
+        yield Edit({node: f"({ast.unparse(node.left)}) != ({ast.unparse(node.right)})"}, why, RARE)
     if sign == "*" and ast.unparse(node.right) == "2":
         why = f"{source.quote(node)} doubles. To square, use `**`."
         yield Edit({node: altered(node, op=ast.Pow())}, why, family="square")

@@ -9,7 +9,7 @@ from helpers.checks.diagnosis.source import Source, callee
 
 VALUES = ast.Name | ast.BinOp | ast.Call | ast.Subscript | ast.Compare | ast.ListComp
 VALUES |= ast.GeneratorExp | ast.List
-WHOLES = ast.Assign | ast.AugAssign | ast.Return | ast.Dict | ast.DictComp | ast.Tuple
+WHOLES = ast.Assign | ast.AugAssign | ast.Return | ast.Dict | ast.DictComp | ast.Tuple | ast.List
 # A step that is often left out, and what to say of the expression that lacks it.
 MISSING = {
     "({}).copy()": "is not a copy: it is one and the same object under a second name, so a change "
@@ -63,10 +63,11 @@ def missing_steps(source: Source, rarest: int) -> Iterator[Edit]:
 def _step_added(source: Source, node: Any, rarity: int, rarest: int) -> Iterator[Edit]:
     here, is_name = f"In `{source.line(node)}`, {source.quote(node)}", isinstance(node, ast.Name)
     code = ast.unparse(node)
+    is_result = isinstance(source.parents[node], ast.Assign | ast.Return)
     for step, fault in MISSING.items():
         likely = COMMON if "copy" in step and is_name and rarity == RARE else rarity
-        if likely <= rarest:
-            family = (step, node.id if is_name else type(source.parents[node]))
+        if likely <= rarest and (is_result or "bool" not in step):
+            family = (step, rarity, node.id if is_name else type(source.parents[node]))
             yield Edit({node: step.format(code)}, f"{here} {fault}", likely, family)
 
 

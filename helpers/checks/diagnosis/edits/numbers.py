@@ -50,6 +50,7 @@ def _other_number(source: Source, node: Any) -> Iterator[Edit]:
 
 
 def _off_by_one(source: Source, node: Any) -> Iterator[Edit]:
+    ends: list[Any]
     if isinstance(node, ast.Slice):
         indexing = next(one for one in source.around(node) if isinstance(one, ast.Subscript))
         ends, here = [node.lower, node.upper], source.quote(indexing)
@@ -63,8 +64,12 @@ def _off_by_one(source: Source, node: Any) -> Iterator[Edit]:
         return
     rule = "a range or slice includes its start but not its end"
     rule = "the last of n items is n - 1" if isinstance(node, ast.Subscript | ast.BinOp) else rule
-    for end in filter(None, ends):
-        for step, fault in (("+", "too small"), ("-", "too large")):
+    for step, fault in (("-", "too large"), ("+", "too small")):
+        if len(ends) == 2 and all(ends):
+            why = f"In {here}, both ends are one {fault}. Counting starts at 0, and {rule}."
+            both = {end: f"{ast.unparse(end)} {step} 1" for end in ends}
+            yield Edit(both, why, OCCASIONAL, ("both", *map(ast.dump, ends), step))
+        for end in filter(None, ends):
             why = (
                 f"In {here}, {source.quote(end)} is one {fault}. Counting starts at 0, and {rule}."
             )

@@ -106,6 +106,7 @@ def _one_statement(source: Source, node: Any) -> Iterator[Edit]:
                 why = f"{line} adds the items one by one. To add them as one item, use `append`."
                 yield Edit({node: statement(f"{name}.append({right})")}, why, OCCASIONAL)
         case ast.Break():
+            yield Edit({node: statement("pass")}, "`break` ends the loop before its work is done.")
             why = "`break` leaves the whole loop, where only this one pass should end."
             yield Edit({node: statement("continue")}, why)
         case ast.Continue():

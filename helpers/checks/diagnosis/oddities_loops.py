@@ -1,0 +1,107 @@
+"""What looks odd in a loop, though a right answer might have it."""
+
+import ast
+from collections.abc import Iterator
+from itertools import combinations
+
+from helpers.checks.diagnosis.source import LOOPS, Source, assigned, callee, read
+
+
+def loop_oddities(source: Source) -> Iterator[str]:
+    yield from _argument_replaced(source)
+    yield from _loop_variable_assigned(source)
+    yield from _last_pass_returned(source)
+    yield from _appended_in_inner_loop(source)
+    yield from _read_while_filled(source)
+    yield from _out_of_date(source)
+    yield from _inserted_in_loop(source)
+    yield from _passes_alike(source)
+
+
+def _argument_replaced(source: Source) -> Iterator[str]:
+    for statement in source.each(ast.Assign):
+        for name in sorted(set(assigned(statement.targets[0])) & set(source.arguments))[:1]:
+            cut = any(isinstance(node, ast.Slice) for node in ast.walk(statement))
+            in_loop = any(isinstance(outer, LOOPS) for outer in source.around(statement))
+            if name not in read(statement):
+                yield f"{source.quote(statement)} replaces the `{name}` that was passed in."
+            elif cut and in_loop:
+                yield (
+                    f"{source.quote(statement)} overwrites `{name}`, so the next pass of the loop "
+                    "has only what this pass left of it. Give the slice a name of its own."
+                )
+
+
+def _inserted_in_loop(source: Source) -> Iterator[str]:
+    for call in source.each(ast.Call):
+        if callee(call) in ("insert", "remove") and source.loops_around(call):
+            yield (
+                f"Each {source.quote(call)} shifts the items after it, so positions that were "
+                "right on an earlier pass no longer are."
+            )
+
+
+def _loop_variable_assigned(source: Source) -> Iterator[str]:
+    for loop in source.each(ast.For):
+        last = loop.body[-1]
+        if isinstance(last, ast.Assign) and ast.unparse(last.targets[0]) in assigned(loop.target):
+            yield (
+                f"{source.quote(last)} changes only the loop's variable, which the next pass "
+                f"replaces. It leaves {source.quote(loop.iter)} as it was."
+            )
+
+
+def _last_pass_returned(source: Source) -> Iterator[str]:
+    looped = {name for loop in source.each(ast.For) for name in assigned(loop.target)}
+    last = source.tree.body[-1]
+    stale = sorted(looped & set(read(last)) - set(assigned(last)))
+    if isinstance(last, ast.Return) and stale:
+        yield (
+            f"After the loop, `{stale[0]}` in {source.quote(last)} holds whatever the last pass "
+            "had. Save the value that you want in a variable of its own when you meet it."
+        )
+
+
+def _appended_in_inner_loop(source: Source) -> Iterator[str]:
+    for call in source.each(ast.Call):
+        loops = source.loops_around(call) if callee(call) == "append" and call.args else []
+        outer = assigned(loops[1].target) if loops[1:] and isinstance(loops[1], ast.For) else []
+        if outer and ast.unparse(call.args[0]) in outer:
+            yield (
+                f"{source.quote(call)} is inside {source.quote(loops[0])}, so it can run once for "
+                "each pass of that loop. Decide only when that loop has finished."
+            )
+
+
+def _read_while_filled(source: Source) -> Iterator[str]:
+    for store in source.each(ast.Assign):
+        array = ast.unparse(store.targets[0]).partition("[")[0]
+        for call in ast.walk(store.value) if len(source.loops_around(store)) > 1 else ():
+            if callee(call) in ("min", "max", "mean", "sum") and array in read(call):
+                yield (
+                    f"{source.quote(call)} is worked out again after the loop has begun to change "
+                    f"`{array}`, so it mixes old and new values. Work it out before that."
+                )
+
+
+def _out_of_date(source: Source) -> Iterator[str]:
+    for loop in source.each(LOOPS):
+        for made, change, test in combinations(loop.body, 3):
+            if isinstance(made, ast.Assign) and isinstance(test, ast.If):
+                changed = sorted(set(read(made)) & set(assigned(change)))
+                later = {n for one in loop.body if one is not made for n in assigned(one)}
+                stale = sorted(set(assigned(made)) & set(read(test.test)) - later)
+                if changed and stale and isinstance(change, ast.Assign):
+                    yield (
+                        f"{source.quote(test)} uses `{stale[0]}`, which was worked out before "
+                        f"{source.quote(change)} and so is out of date."
+                    )
+
+
+def _passes_alike(source: Source) -> Iterator[str]:
+    """A loop that only counts is fine if it draws at random or builds on its last pass."""
+    for loop, parent in source.parents.items():
+        if isinstance(loop, ast.comprehension):
+            for name in set(assigned(loop.target)) & set(source.unused):
+                if "rng" not in ast.unparse(parent):
+                    yield f"The loop never uses `{name}`, so every pass does the same."
