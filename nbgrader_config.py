@@ -17,6 +17,12 @@ c.Course.notebook_seconds = 120
 
 # `nbgrader autograde` and formgrader's button use the same grader as `course grade`.
 c.Autograde.pre_convert_hook = "grader.door.register"
+c.Autograde.exporter_class = "grader.door.Reader"
 c.Autograde.sanitize_preprocessors = ["grader.door.Grade"]
 c.Autograde.autograde_preprocessors = []
 c.Autograde.force = True  # or a resubmission without a timestamp would keep its old marks
+
+# `nbgrader generate_feedback` and formgrader's button write the same pages as `course grade`.
+c.GenerateFeedback.exporter_class = "grader.door.Feedback"
+c.GenerateFeedback.preprocessors = []
+c.GenerateFeedback.force = True  # or pages would keep the marks that they were first written with

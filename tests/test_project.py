@@ -39,7 +39,7 @@ def test_the_demo_goes_the_whole_way_and_leaves_the_course_alone(course):
     assert "100 of 100 points" in feedback[0]
     assert "<mtable" in feedback[0]
     assert all("<script" not in page and len(page) < 100_000 for page in feedback)
-    assert "Marking guide" in next(course.root.glob("demo/reports/*/marking.html")).read_text()
+    assert "mark 02-three-neurons" in printed and "to mark" in report
     with (course.root / "demo" / "upload.csv").open(encoding="utf-8-sig") as file:
         marks = {row[2]: row[3] for row in csv.reader(file)}
     assert [marks[f"demo0{number}"] for number in (1, 2, 4, 7)] == ["100", "0", "", ""]

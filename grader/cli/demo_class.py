@@ -4,6 +4,7 @@ import contextlib
 import csv
 import json
 import random
+import shlex
 import shutil
 import subprocess
 import sys
@@ -13,15 +14,13 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
 
-from grader.authoring.samples import filled_in, mixed_answers, right_answers
-from grader.course.assignment import Assignment, cell_path
+from grader.authoring.samples import filled_in, mixed_answers
+from grader.cli.demo_marking import mark_most, written_answers
+from grader.course.assignment import Assignment
 from grader.course.scratch import scratch_copy
 from grader.course.settings import CONFIG, Course
 from grader.course.sources import load
 from grader.errors import CourseError
-from grader.gradebook.connection import open_gradebook
-from grader.gradebook.marks import read_marks, set_mark
-from grader.gradebook.submissions import find_submission
 from grader.runner import sandbox
 
 STUDENTS = [f"demo{number:02}" for number in range(1, 31)]
@@ -31,7 +30,7 @@ SETTINGS = (
     'c.Course.timezone = "UTC"\nc.Course.late_percent_per_day = 10\nc.Course.cell_seconds = 4\n'
 )
 RIGHT, UNTOUCHED, RENAMED, CUT_SHORT, HANGS, LATE, ABSENT = STUDENTS[:7]
-STILL_TO_MARK = STUDENTS[-4:]
+STILL_TO_MARK = STUDENTS[-8:]
 
 
 def run_demo(course: Course) -> None:
@@ -55,10 +54,11 @@ def run_demo(course: Course) -> None:
         _run("collect", name, "download.zip", "--roster", "sheet.csv")
         # The demo's answers are the course's own, so they are safe where there is no sandbox.
         _run("grade", name, *(["--no-sandbox"] if sandbox.missing() else []))
-        _mark_written_answers(copy, assignment)
+        mark_most(copy, assignment, leave={CUT_SHORT, *STILL_TO_MARK})
         _run("report", name)
         _run("export", name, "-o", "marks.csv")
         _run("export", name, "-o", "upload.csv", "--into", "sheet.csv")
+        _run("return", name, "-o", "feedback.zip")
     with (folder / "marks.csv").open(encoding="utf-8-sig", newline="") as marks:
         print()
         for row in list(csv.DictReader(marks))[:10]:
@@ -67,6 +67,12 @@ def run_demo(course: Course) -> None:
     print(f"  demo/reports/{name}/report.html")
     for student in (RIGHT, UNTOUCHED, STUDENTS[7]):
         print(f"  demo/feedback/{student}/{name}/feedback.html")
+    installed = Path(sys.executable).with_name("course")
+    program = shlex.quote(str(installed)) if installed.exists() else "course"
+    print("\nSome answers are left for you to mark. Run this, and open the link that it prints:")
+    print(f"  (cd demo && {program} mark {name})")
+    print("\nTo read the course's website, run this and open the address that it prints:")
+    print(f"  {program} preview")
 
 
 def _run(*arguments: str) -> None:
@@ -91,8 +97,10 @@ def _files(
 ) -> Iterator[tuple[str, str]]:
     for notebook in assignment.notebooks if student != ABSENT else ():
         answers: dict[str, Any] = mixed_answers(course, notebook, chance, chance.uniform(0.05, 0.5))
+        answers |= written_answers(notebook, random.Random(student), whole=student == RIGHT)
         if student in (RIGHT, UNTOUCHED):
-            answers = right_answers(notebook) if student == RIGHT else {}
+            coded = {one.key: one.answer.worked for one in notebook.coded}
+            answers = answers | coded if student == RIGHT else {}
         if student == HANGS and notebook.coded:
             answers[notebook.coded[-1].key] = "while True:\n    pass"
         text = json.dumps(filled_in(course, notebook, answers), indent=1)
@@ -106,18 +114,3 @@ def _write_sheet(assignment: Assignment, path: Path) -> None:
         sheet = csv.writer(file, quoting=csv.QUOTE_ALL)
         sheet.writerow(["Last Name", "First Name", "Username", column])
         sheet.writerows([f"Student {id_[-2:]}", "Made-up", id_, ""] for id_ in STUDENTS)
-
-
-def _mark_written_answers(course: Course, assignment: Assignment) -> None:
-    print("\n(A tutor would now mark the written answers in formgrader. The demo makes marks up.)")
-    chance = random.Random(4)
-    with open_gradebook(course, assignment) as db:
-        for student in sorted(set(STUDENTS) - {ABSENT, CUT_SHORT, *STILL_TO_MARK}):
-            if not (stored := find_submission(db, assignment.name, student)):
-                continue
-            marks = read_marks(db, stored.id)
-            for notebook, exercise in assignment.exercises:
-                cell = cell_path(notebook.name, exercise.key)
-                if cell in marks and marks[cell].score is None:
-                    lost = 0 if student == RIGHT else chance.choice([0, 0, 1, 2])
-                    set_mark(db, stored.id, cell, max(exercise.points - lost, 0))

@@ -33,7 +33,6 @@ def grade(course: Course, assignment: str, force: bool, jobs: int, no_sandbox: b
     from grader.grading.batch import grade_class, outdated
     from grader.intake.folder import submitted
     from grader.pages.feedback import refresh
-    from grader.pages.guides import write_marking_page
     from grader.pages.terminal import summary
 
     chosen = load(course, assignment)
@@ -50,4 +49,4 @@ def grade(course: Course, assignment: str, force: bool, jobs: int, no_sandbox: b
         refresh(course, chosen, db, records)
     print(summary(records))
     print(f"Feedback: {short(course.folder('feedback'))}/STUDENT/{chosen.name}/feedback.html")
-    print(f"Marking guides: {short(write_marking_page(course, chosen))}")
+    print(f"Next: course mark {chosen.name}")

@@ -43,8 +43,10 @@ def read_marks(db: sqlite3.Connection, submission: str) -> dict[str, Mark]:
 
 
 def read_comments(db: sqlite3.Connection, submission: str) -> dict[str, str]:
-    rows = db.execute(ROWS.format(table="comment"), {"submission": submission})
-    return {row["path"]: row["manual_comment"] for row in rows if row["manual_comment"]}
+    query = f"""
+        SELECT path, manual_comment FROM ({ROWS.format(table="comment")})
+        UNION ALL SELECT cell, text FROM course_comment WHERE submission_id = :submission"""
+    return {cell: text for cell, text in db.execute(query, {"submission": submission}) if text}
 
 
 def set_mark(db: sqlite3.Connection, submission: str, cell: str, score: float | None) -> None:
@@ -53,11 +55,25 @@ def set_mark(db: sqlite3.Connection, submission: str, cell: str, score: float | 
     _update(db, "grade", change, submission=submission, cell=cell, score=score)
 
 
+def set_extra_credit(
+    db: sqlite3.Connection, submission: str, cell: str, points: float | None
+) -> None:
+    _update(db, "grade", "extra_credit = :points", submission=submission, cell=cell, points=points)
+
+
+def set_needs_tutor(db: sqlite3.Connection, submission: str, cell: str) -> None:
+    _update(db, "grade", "needs_manual_grade = 1", submission=submission, cell=cell)
+
+
 def set_comment(db: sqlite3.Connection, submission: str, cell: str, text: str) -> None:
     change = "manual_comment = nullif(:text, '')"
-    _update(db, "comment", change, submission=submission, cell=cell, text=text)
-
-
-def _update(db: sqlite3.Connection, table: str, change: str, **values: object) -> None:
     with transaction(db):
-        db.execute(f"UPDATE {table} SET {change} WHERE {ONE_ROW.format(table=table)}", values)
+        if not _update(db, "comment", change, submission=submission, cell=cell, text=text):
+            db.execute("REPLACE INTO course_comment VALUES (?, ?, ?)", [submission, cell, text])
+
+
+def _update(db: sqlite3.Connection, table: str, change: str, **values: object) -> bool:
+    """Returns whether nbgrader has such a row."""
+    with transaction(db):
+        query = f"UPDATE {table} SET {change} WHERE {ONE_ROW.format(table=table)}"
+        return db.execute(query, values).rowcount > 0

@@ -6,7 +6,8 @@ import sqlite3
 from grader.course.assignment import Assignment, cell_path
 from grader.course.earlier import tidy
 from grader.gradebook.deadlines import apply_extensions
-from grader.gradebook.marks import ONE_ROW, ROWS, Mark, read_comments, read_marks
+from grader.gradebook.marks import ROWS, Mark, read_comments, read_marks
+from grader.gradebook.second_looks import flag_notebook, keep_earlier_answer
 from grader.gradebook.submissions import (
     StoredSubmission,
     add_submission,
@@ -34,8 +35,10 @@ def record_result(
         changed = {key: old for key, old in stored.changed.items() if marks[key].needs_tutor}
         if stored.content != state.content:  # or else it is only we who read the answer anew
             for key in _marked_before_a_change(db, assignment, stored, hashes, marks):
+                if key not in changed:  # or else the mark is for a yet earlier answer
+                    keep_earlier_answer(db, assignment, stored, key)
                 changed[key] = marks[key].manual
-                _flag_notebook(db, stored.id, key)
+                flag_notebook(db, stored.id, key)
         _set_automatic_marks(db, assignment, stored.id, result, set(changed))
         kept = [result.to_json(), json.dumps(hashes), json.dumps(changed)]
         db.execute(
@@ -75,14 +78,6 @@ def _marked_before_a_change(
             if by_hand or answer in comments:
                 found.append(key)
     return found
-
-
-def _flag_notebook(db: sqlite3.Connection, submission: str, cell: str) -> None:
-    mark = f"SELECT notebook_id FROM grade WHERE {ONE_ROW.format(table='grade')}"
-    db.execute(
-        f"UPDATE submitted_notebook SET flagged = 1 WHERE id = ({mark})",
-        {"submission": submission, "cell": cell},
-    )
 
 
 def _set_automatic_marks(

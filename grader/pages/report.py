@@ -1,8 +1,9 @@
 """`course report`: one page on how the class did, and what to teach again."""
 
+import sqlite3
 import statistics
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,27 +12,43 @@ from grader.course.assignment import Assignment, Exercise, Notebook, cell_path
 from grader.course.known_answers import known_answers
 from grader.course.settings import Course
 from grader.gradebook.records import Status, StudentRecord
+from grader.gradebook.rubrics import read_rubrics
 from grader.grading.results import CellStatus
+from grader.pages.lookalikes import lookalikes_section
+from grader.pages.outcomes import Outcome, outcomes
 from grader.pages.render import render
 
 BANDS = 10
-UNNAMED = {CellStatus.WRONG: "not a known mistake", CellStatus.STOPPED: "hangs or crashes"}
+UNNAMED = {
+    CellStatus.WRONG: "not a known mistake",
+    CellStatus.PARTLY: "partly right",
+    CellStatus.STOPPED: "hangs or crashes",
+}
 
 
 @dataclass(frozen=True)
 class Tally:
-    """How the class did on one exercise."""
+    """How the counted students did on one exercise."""
 
     notebook: Notebook
     exercise: Exercise
-    scores: list[float]
-    blank: int
-    waiting: list[StudentRecord]
+    outcomes: list[tuple[StudentRecord, Outcome]]
+
+    @property
+    def is_marked(self) -> bool:
+        return bool(self.outcomes) and all(one.score is not None for _, one in self.outcomes)
+
+    @property
+    def mean(self) -> float:
+        return statistics.fmean(one.score or 0.0 for _, one in self.outcomes)
 
     @property
     def pass_rate(self) -> float:
-        full = sum(score >= self.exercise.points for score in self.scores)
-        return full / len(self.scores) if self.scores else 0.0
+        return statistics.fmean(not one.lost for _, one in self.outcomes)
+
+    @property
+    def blank(self) -> int:
+        return sum(one.answer is None for _, one in self.outcomes)
 
 
 @dataclass(frozen=True)
@@ -45,22 +62,36 @@ class Slip:
     students: list[StudentRecord]
 
 
-def write_report(course: Course, assignment: Assignment, everyone: Sequence[StudentRecord]) -> Path:
-    graded = [record for record in everyone if record.result]
-    counted = [record for record in graded if record.status is not Status.NEEDS_ATTENTION]
-    marks = [record.earned - record.penalty for record in counted]
-    bands = Counter(min(int(mark * BANDS / (assignment.points or 1)), BANDS - 1) for mark in marks)
-    slips = [slip for pair in assignment.exercises for slip in _slips(course, *pair, graded)]
+def write_report(
+    course: Course,
+    assignment: Assignment,
+    db: sqlite3.Connection,
+    everyone: Sequence[StudentRecord],
+) -> Path:
+    counted, rubrics = _counted(everyone), read_rubrics(db, assignment.name)
+    table = [(record, outcomes(db, assignment, rubrics, record)) for record in counted]
+    tallies = [
+        Tally(*pair, [(record, row[column]) for record, row in table])
+        for column, pair in enumerate(assignment.exercises)
+    ]
+    marked = [tally for tally in tallies if tally.is_marked]
+    points = sum(tally.exercise.points for tally in marked)
+    marks = [_mark(record, marked) for record in counted]
+    bands = Counter(min(max(int(mark * BANDS / (points or 1)), 0), BANDS - 1) for mark in marks)
+    slips = [slip for tally in marked for slip in _slips(course, tally)]
     page = render(
         "report",
         assignment=assignment,
         everyone=everyone,
         by_status={status: [one for one in everyone if one.status is status] for status in Status},
         marks=marks,
+        points=points,
         median=statistics.median(marks or [0]),
         mean=statistics.fmean(marks or [0]),
         bands=[bands[band] for band in range(BANDS)],
-        tallies=[_tally(*pair, graded) for pair in assignment.exercises],
+        tallies=tallies,
+        lookalikes=lookalikes_section(assignment, everyone),
+        waiting=[(tally, _waiting(tally, everyone)) for tally in tallies],
         slips=sorted(slips, key=lambda slip: -len(slip.students)),
     )
     path = course.root / "reports" / assignment.name / "report.html"
@@ -68,30 +99,49 @@ def write_report(course: Course, assignment: Assignment, everyone: Sequence[Stud
     return path
 
 
-def _tally(notebook: Notebook, exercise: Exercise, graded: list[StudentRecord]) -> Tally:
-    scores, blank, waiting = [], 0, []
-    for record in graded:
-        answered = record.result and cell_path(notebook.name, exercise.key) in record.result.answers
-        if (score := record.score(notebook, exercise)) is not None:
-            scores.append(score)
-            blank += not answered
-        elif answered:
-            waiting.append(record)
-    return Tally(notebook, exercise, scores, blank, waiting)
+def _counted(everyone: Sequence[StudentRecord]) -> list[StudentRecord]:
+    """Whom every figure counts: those with a total once most have one, or else all sound work."""
+    sound = [one for one in everyone if one.result and one.status is not Status.NEEDS_ATTENTION]
+    finished = [one for one in sound if one.total is not None]
+    return finished if 2 * len(finished) > len(sound) else sound
 
 
-def _slips(
-    course: Course, notebook: Notebook, exercise: Exercise, graded: list[StudentRecord]
-) -> list[Slip]:
-    wrong = known_answers(course, notebook.path, exercise.key).get("wrong", [])
+def _waiting(tally: Tally, everyone: Sequence[StudentRecord]) -> list[StudentRecord]:
+    """Those whose answer is still to mark."""
+    path = cell_path(tally.notebook.name, tally.exercise.key)
+    answered = (one for one in everyone if one.result and path in one.result.answers)
+    return [one for one in answered if one.score(tally.notebook, tally.exercise) is None]
+
+
+def _mark(record: StudentRecord, marked: list[Tally]) -> float:
+    earned = sum(record.score(tally.notebook, tally.exercise) or 0.0 for tally in marked)
+    return round(earned * (1 - record.share_lost), 2)
+
+
+def _slips(course: Course, tally: Tally) -> list[Slip]:
+    wrong = known_answers(course, tally.notebook.path, tally.exercise.key).get("wrong", [])
     messages = {known["name"]: known["message"] for known in wrong}
-    keys = [cell_path(notebook.name, test.key) for test in exercise.tests]
     makers = defaultdict(list)
-    for record in graded:
-        outcomes = [record.result.cells[key] for key in keys] if record.result else []
-        failed = [one for one in outcomes if one.status in UNNAMED]
+    for record, outcome in tally.outcomes:
+        for slip in dict.fromkeys(_slips_of(record, outcome, messages)):
+            makers[slip].append(record)
+    return [Slip(tally.notebook, tally.exercise, *slip, who) for slip, who in makers.items()]
+
+
+def _slips_of(
+    record: StudentRecord, outcome: Outcome, messages: dict[str, str]
+) -> Iterator[tuple[str, str]]:
+    """The name and the message of each thing that cost this student points."""
+    if not outcome.lost or not record.result:
+        return
+    if outcome.exercise.written and outcome.answer is not None:
+        yield "short of full marks", ""
+    yield from (("rubric item not met", item.sentence) for item in outcome.missed)
+    yield from (("marked down for", item.sentence) for item in outcome.against)
+    keys = (cell_path(outcome.notebook.name, test.key) for test in outcome.exercise.tests)
+    if failed := [
+        one for one in map(record.result.cells.get, keys) if one and one.status in UNNAMED
+    ]:
         # One name a student: a known mistake if there is one, else the first test's complaint.
-        if failed:
-            first = min(failed, key=lambda one: (one.mistake not in messages, not one.mistake))
-            makers[first.mistake or UNNAMED[first.status]].append(record)
-    return [Slip(notebook, exercise, n, messages.get(n, ""), who) for n, who in makers.items()]
+        first = min(failed, key=lambda one: (one.mistake not in messages, not one.mistake))
+        yield first.mistake or UNNAMED[first.status], messages.get(first.mistake, "")

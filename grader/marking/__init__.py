@@ -1,0 +1,1 @@
+"""`course mark`: the page on which tutors mark written answers and settle open marks."""
