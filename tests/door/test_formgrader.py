@@ -93,7 +93,7 @@ def test_a_submission_full_of_script_runs_nothing(browser, formgrader, course):
     # MathJax comes from the internet, so it is absent here. It must be told to keep out.
     answer = find(browser, ".nbgrader_cell .text_cell_render")
     assert find(answer, ".tex2jax_ignore").text == answer.text
-    assert len(find_all(answer, "img")) == 1
+    assert len(find_all(answer, "img")) == 2  # the PNG and the SVG
     open_submission(browser, formgrader, "unreadable")
     shows_only_as_text()
 

@@ -144,7 +144,7 @@ def test_keys_typed_ahead_reach_the_answers_in_turn(browser, served):
 
 def test_a_clash_is_shown_and_keeps_what_was_typed(browser, served):
     course, links = served
-    find_student = ("n", "/student5", ENTER, ENTER, Keys.RIGHT)
+    find_student = ("n", "/student5", ENTER, ENTER, *[Keys.RIGHT] * list(QUESTIONS).index(WHY))
     first, second = (Marker(browser, link).press(*find_student) for link in links.values())
     assert second.sees(".notice") == "A has this open too."
     first.press(f"m4{ENTER}")
