@@ -24,11 +24,11 @@ from grader.lms import collect_summary
 from grader.lms.groups import record_groups
 from grader.lms.joining import Known, known_students
 from grader.lms.ownership import Ownership, work_out_owners
-from grader.lms.persons import keep_withdrawn
-from grader.lms.recognise import sort_by_student, system_named
 from grader.lms.roster import read_roster
+from grader.lms.sheet_times import handed_in, take_deadlines
 from grader.lms.system import Layout
-from grader.lms.times import handed_in, take_deadlines
+from grader.lms.term_students import keep_withdrawn
+from grader.lms.which_system import sort_by_student, system_named
 from grader.pages.terminal import listed
 
 THREADS = 3  # unzipping, hashing and writing overlap with parsing

@@ -14,7 +14,7 @@ from grader.gradebook.dropped import counted
 from grader.gradebook.records import StudentRecord, class_records, each_student
 from grader.intake.folder import submitted
 from grader.lms import tables
-from grader.lms.persons import term_students
+from grader.lms.term_students import term_students
 from grader.lms.upload import fill_sheet
 from grader.pages.feedback import refresh
 from grader.pages.terminal import briefly, listed, who

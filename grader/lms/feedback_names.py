@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grader.intake.origin import Origin
-from grader.lms.recognise import system_named
+from grader.lms.which_system import system_named
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ from grader.gradebook.lateness import LatePolicy
 from grader.gradebook.records import Status, StudentRecord
 from grader.lms.column import Column, number
 from grader.lms.roster import Person, Roster
+from grader.lms.sheet_times import handed_in, stated_deadline
 from grader.lms.tables import figure
-from grader.lms.times import handed_in, stated_deadline
 from grader.pages.terminal import briefly, listed, who
 
 BLANK = "Left blank"

@@ -14,9 +14,9 @@ from grader.intake.folder import submitted
 from grader.intake.safe_names import student_ids
 from grader.lms import headers
 from grader.lms.plain import PLAIN
-from grader.lms.recognise import system_of_work
 from grader.lms.roster import Person, Roster, read_roster
 from grader.lms.system import System
+from grader.lms.which_system import system_of_work
 
 Known = Mapping[str, Enrolment]  # by student
 Item = TypeVar("Item")

@@ -17,9 +17,9 @@ from grader.intake.origin import Origin
 from grader.intake.safe_names import person_name, student_ids
 from grader.lms.groups import Groups, group_of, listed_groups, stated_groups, stored_groups
 from grader.lms.joining import Known, id_from_sheet, join, require_same_names
-from grader.lms.recognise import system_named
 from grader.lms.roster import Roster
 from grader.lms.system import Handin, Layout
+from grader.lms.which_system import system_named
 
 
 @dataclass

@@ -9,9 +9,9 @@ from grader.errors import CourseError
 from grader.intake.safe_names import person_name, student_ids
 from grader.lms import headers
 from grader.lms.plain import PLAIN
-from grader.lms.recognise import system_of_sheet
 from grader.lms.sheet import Row, Sheet, read_sheet
 from grader.lms.system import RowFacts, System
+from grader.lms.which_system import system_of_sheet
 
 FOOTERS = ("total", "sum", "average", "mean")
 WHOLE_NUMBER = re.compile(r"^(\d+)[.,]00?$")  # an id that a spreadsheet took for a number

@@ -15,8 +15,8 @@ from grader.gradebook.records import class_records
 from grader.intake.folder import submitted
 from grader.lms.headers import words
 from grader.lms.joining import class_sheet, known_students, require_same_names
-from grader.lms.persons import TermStudent, find_student, ids_everywhere, term_students
-from grader.lms.times import TIME, take_times
+from grader.lms.sheet_times import TIME, take_times
+from grader.lms.term_students import TermStudent, find_student, ids_everywhere, term_students
 from grader.pages.terminal import listed, who
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from grader.course.assignment import Assignment, cell_path
 from grader.gradebook.records import Status, StudentRecord
-from grader.lms.persons import TermStudent
 from grader.lms.sheet import as_csv
+from grader.lms.term_students import TermStudent
 
 FORMULA = re.compile(r"(^|;)(?=[ \"]*[=+@-])")
 UNSURE = "cannot be told from another student in some assignment: collect with the worksheet"

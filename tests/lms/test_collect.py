@@ -22,7 +22,7 @@ from grader.intake.folder import receipt, submitted, timestamp, work_files
 from grader.intake.safe_names import student_ids
 from grader.intake.submission import read_submission
 from grader.lms.collect import collect
-from grader.lms.recognise import sort_by_student
+from grader.lms.which_system import sort_by_student
 
 NAME = "three_neurons.ipynb"
 ALEX = CLASS[0]

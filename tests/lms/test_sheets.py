@@ -10,7 +10,7 @@ from support.lms_samples import CLASS, SECOND, as_csv
 from grader.errors import CourseError
 from grader.lms.column import find_column
 from grader.lms.roster import read_roster
-from grader.lms.times import handed_in
+from grader.lms.sheet_times import handed_in
 
 MARKS = ["1", "2", "3", "4", "5"]
 SAVED = {

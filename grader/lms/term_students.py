@@ -8,7 +8,7 @@ from grader.errors import CourseError
 from grader.gradebook.people import EVERY_ASSIGNMENT, Enrolment, set_withdrawn, withdrawn
 from grader.intake.folder import submitted
 from grader.lms.joining import known_students, name_words, only_holders
-from grader.lms.recognise import system_of_work
+from grader.lms.which_system import system_of_work
 from grader.pages.terminal import listed, who
 
 
