@@ -9,14 +9,20 @@ from markupsafe import Markup
 
 from grader.course.assignment import Cell, Role
 from grader.publishing.lessons import TITLE, Lesson
-from grader.publishing.outputs import ANIMATION, FIGURES, cells_that_use_answers, is_figure
+from grader.publishing.outputs import (
+    ANIMATION,
+    FIGURES,
+    cells_that_use_answers,
+    cells_that_use_values,
+    is_figure,
+)
 
 BADGE = re.compile(r"\[!\[[^\]]*\]\([^)]*colab-badge[^)]*\)\]\([^)]*\)")
 PREDICT = re.compile(r"\*\*Predict\b")
 # Where the talk about one prediction ends: at a heading, or at the paragraph that asks for another.
 NEXT_TOPIC = re.compile(r"```.*?```|(^#+ |^[^\n]*\*\*Predict\b)", re.MULTILINE | re.DOTALL)
 FOLD = '<details class="prediction"><summary>Make your prediction, then look</summary>'
-WITHHELD = '<p class="withheld">Run the notebook to see what this prints with your answers.</p>'
+WITHHELD = '<p class="withheld">Run the notebook to see what this gives with your answers.</p>'
 BLANK = "YOUR ANSWER HERE"
 YOURS = '<span class="withheld">Write your answer in the notebook.</span>'
 PLAYER = Markup('<div class="animation" data-figure="{}"></div>')
@@ -37,14 +43,15 @@ def lesson_page(lesson: Lesson, buttons: str) -> bytes:
 
 def _cells(lesson: Lesson) -> Iterator[Json]:
     """After a **Predict** the code stays in view. Its outputs and the text on them are folded."""
-    dependent = set(cells_that_use_answers(lesson.notebook))
+    dependent = cells_that_use_answers(lesson.notebook)
+    secret = cells_that_use_values(lesson.notebook)
     released = {raw.get("id"): raw for raw in json.loads(lesson.released)["cells"]}
     folded: list[Json] | None = None
     for cell in (cell for cell in lesson.notebook.cells if cell.role is not Role.INSTALL):
         text = _text(released[cell.id]) if cell.id in released else cell.released
         if cell.kind == "code" and not cell.key:
             yield _code(text)
-            outputs = _outputs(lesson, cell, cell in dependent)
+            outputs = _outputs(lesson, cell, cell in dependent, cell in secret)
             folded.extend(outputs) if folded is not None else (yield from outputs)
             continue
         if folded:
@@ -78,9 +85,9 @@ def _fold(cells: list[Json]) -> list[Json]:
     return [_prose(FOLD), *cells, _prose("</details>")]
 
 
-def _outputs(lesson: Lesson, cell: Cell, uses_answers: bool) -> list[Json]:
+def _outputs(lesson: Lesson, cell: Cell, uses_answers: bool, uses_values: bool) -> list[Json]:
     outputs = [one for one in lesson.outputs.get(cell.id, []) if one.get("name") != "stderr"]
-    shown = [one for one in outputs if is_figure(one) or not uses_answers]
+    shown = [one for one in outputs if not (uses_values if is_figure(one) else uses_answers)]
     return [_prose(WITHHELD)] * (shown != outputs) + [_output(one) for one in shown]
 
 

@@ -13,13 +13,16 @@ MENTION = re.compile(r"(?:helpers|from \.)[\w.]*(?: import (?:\([^)]*\)|[\w, ]+)
 
 def helpers_for(course: Course, lessons: Sequence[Lesson]) -> dict[str, bytes]:
     """Each file by its path in the repository."""
-    checks = {course.checks_file(lesson.notebook.name) for lesson in lessons}
+    exercises = course.checks_file("any").parent
+    # A notebook's checks, and the folder of its assignment's side files.
+    ours = {course.checks_file(lesson.notebook.name).name for lesson in lessons}
+    ours |= {lesson.assignment for lesson in lessons}
     found = {
         path: path.read_bytes()
         for path in sorted((course.root / "helpers").rglob("*"))
         if path.is_file()
         and not is_clutter(path.relative_to(course.root).parts)
-        and (path in checks or path.parent != course.checks_file("any").parent)
+        and (not path.is_relative_to(exercises) or path.relative_to(exercises).parts[0] in ours)
     }
     published = [lesson.notebook.path for lesson in lessons]
     others = set(course.folder("source").glob("[!.]*/*.ipynb")).difference(published)

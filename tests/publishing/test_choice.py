@@ -7,7 +7,7 @@ import pytest
 from nbformat.v4 import new_markdown_cell
 from support.environments import publishable_copy
 from support.folders import snapshot
-from support.small_course import add_notebook, cells_of
+from support.small_course import PNG, add_notebook, cells_of
 
 from grader.cli import parser
 from grader.course.sources import load
@@ -44,6 +44,22 @@ def test_only_is_remembered_until_it_is_changed(small, folder, capsys):
     assert "Withdrawn, though git's history keeps them: week1" in capsys.readouterr().out
     assert not (folder / "week1").exists()
     assert "week1/alpha.ipynb" in published(small, folder, "--all")
+
+
+def test_side_files_in_helpers_go_out_with_their_assignment_only(small, folder):
+    for week in ("week1", "week2"):
+        (side := small.root / "helpers/exercises" / week).mkdir()
+        (side / "data.csv").write_text("1,2")
+    text = published(small, folder, "--only week1")
+    assert "helpers/exercises/week1/data.csv" in text and "week2" not in text
+
+
+def test_a_figure_is_withheld_if_it_is_made_from_a_variable_that_is_an_answer(small, folder):
+    assert PNG in published(small, folder, "--only week1")
+    cells = cells_of("alpha")
+    cells[5].source = "### BEGIN SOLUTION\nalpha = 'the second of the choices'\n### END SOLUTION"
+    add_notebook(small, "week1", "alpha", cells)
+    assert PNG not in published(small, folder)
 
 
 def test_solutions_add_up_and_never_bring_a_hidden_test_or_guide(small, folder):
