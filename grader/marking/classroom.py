@@ -27,7 +27,7 @@ class Classroom:
         self.works: dict[str, Work] = {}
         self._queues: dict[str, queues.Queue] = {}
         self._attention = queues.attention_queue({}, [])
-        self._touched: set[str] = set()  # submissions whose feedback pages are behind
+        self._behind: list[str] = []  # submissions whose feedback is, the most urgent first
         self.read_all()
 
     @property
@@ -64,17 +64,17 @@ class Classroom:
         """A late penalty is a share of the marks, so nbgrader's copy of it changes with them."""
         works = self.read(submissions)
         record_penalties(self.db, {key: work.record.penalties for key, work in works.items()})
-        self._touched.update(submissions)
+        self._behind = list(dict.fromkeys([*submissions, *self._behind]))
 
     def note_new_wording(self) -> None:
         """A rubric has changed, which any student's feedback may quote."""
-        self._touched.update(self.works)
+        self._behind = list(dict.fromkeys([*self._behind, *self.works]))
 
-    def write_feedback(self) -> None:
+    def write_feedback(self, most: int | None = None) -> None:
         """Bring up to date the pages of those who have been marked since this was last done."""
-        if touched := self._touched & self.works.keys():
+        if touched := self._behind[:most]:
             refresh(self.course, self.assignment, self.db, self._records_of(touched))
-        self._touched.clear()
+        del self._behind[:most]
 
     def queue(self, name: str) -> queues.Queue:
         kind, _, key = name.partition(":")

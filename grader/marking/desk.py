@@ -21,6 +21,7 @@ from grader.marking.undo import undo
 from grader.marking.work import Place
 
 PAUSE = 30  # seconds between readings of the whole class that nobody has asked for
+PAGES_AT_ONCE = 12  # of feedback, since every marker waits meanwhile
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,7 @@ class Desk:
     def keep_alive(self, request: Request) -> Screen:
         """An open page says that it still has its answer, and hears how much is left."""
         self._turns.hold(request.marker, request.place)
-        self.room.write_feedback()
+        self.room.write_feedback(PAGES_AT_ONCE)
         if time.monotonic() - self._read_at > PAUSE:
             self._catch_up()
         queue = self.room.queue(request.queue)

@@ -85,13 +85,15 @@ def test_a_class_is_marked_and_everything_agrees(browser, tmp_path):
         hand_in_answer(course, "di", "On second thoughts it is straight.")
         run(course, "course", "grade", NAME)
         ben.press(ESCAPE, ENTER)
-        if not find_all(browser, "#earlier"):  # unclaimed text of the hostile submission
-            assert runs_nothing(browser)
-            ben.press("s")
-        assert "circle" in ben.sees("#earlier") and "second thoughts" in ben.sees("#current")
-        ben.press("e3", f"1.5{ENTER}")
-        assert "3 marks changed" in ben.sees("#said")
-        ben.press(f"34{ENTER}")
+        for _ in ("di", "eve"):  # in either order
+            if find_all(browser, "#earlier"):
+                assert "circle" in ben.sees("#earlier") and "thoughts" in ben.sees("#current")
+                assert "3 marks changed" in ben.press("e3", f"1.5{ENTER}").sees("#said")
+                ben.press(f"34{ENTER}")
+            else:
+                assert "Left open" in ben.sees("#answer") and runs_nothing(browser)
+                ben.press("z")
+        assert "That was all" in ben.sees("#said")
 
     records = records_of(course, NAME)
     why = {"ada": 3.5, "bo": 1.5, "cy": 1.5, "di": 2.5, "eve": 0}
@@ -146,6 +148,7 @@ def test_a_clash_is_shown_and_keeps_what_was_typed(browser, served):
     course, links = served
     find_student = ("n", "/student5", ENTER, ENTER, *[Keys.RIGHT] * list(QUESTIONS).index(WHY))
     first, second = (Marker(browser, link).press(*find_student) for link in links.values())
+    assert "student5" in second.sees(".who") and "Question 1" in second.sees(".reference h2")
     assert second.sees(".notice") == "A has this open too."
     first.press(f"m4{ENTER}")
     assert "A gave this 4" in second.press(f"m1{ENTER}").sees("#error")
