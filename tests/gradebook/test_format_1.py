@@ -63,3 +63,8 @@ def test_an_extension_that_was_waiting_still_applies(upgraded):
     hand_in(course, "absent", NAME, {FILE: solved(), "timestamp.txt": "2027-03-05 09:00:00 UTC"})
     run(course, "course", "grade", NAME)
     assert records_of(course, NAME)["absent"].days_late == 1
+
+
+def test_a_mark_that_was_wrong_is_put_right_and_hand_marks_are_kept(upgraded):
+    course, before, _ = upgraded
+    assert (before["reset"]["total"], exported(course)["reset"]["total"]) == ("43.5", "98.5")
