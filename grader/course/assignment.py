@@ -91,6 +91,7 @@ class Notebook:
     metadata: dict[str, Any]
     ordinary: bool = False  # its tests share the notebook's variables, as under nbgrader
     earlier_texts: frozenset[str] = frozenset()  # hashes of cells and lines, as once released
+    ignored_warnings: str = ""  # nbgrader's pattern for what a test may write to stderr
 
     @property
     def coded(self) -> list[Exercise]:

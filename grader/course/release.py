@@ -1,8 +1,7 @@
 """nbgrader's own `generate_assignment`, pointed away from the course's release folder."""
 
+import contextlib
 import logging
-import os
-import sys
 import tempfile
 from pathlib import Path
 from unittest import mock
@@ -25,9 +24,9 @@ def generate(
     complaints: list[str] = []
     log = logging.Logger("generate_assignment", logging.ERROR)
     log.addHandler(Complaints())
-    # nbgrader runs `alembic` by name when it makes a gradebook.
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
-    with tempfile.TemporaryDirectory() as scratch, mock.patch.dict(os.environ, PATH=path):
+    # To learn its schema's version nbgrader would start a program, which takes a second.
+    version = mock.patch("nbgrader.api.get_alembic_version", _schema_version)
+    with tempfile.TemporaryDirectory() as scratch, version, contextlib.chdir(course.root):
         directory = CourseDirectory(config=course.config, log=log)
         directory.root, directory.release_directory = str(course.root), scratch
         directory.assignment_id, directory.notebook_id = assignment, notebook
@@ -43,4 +42,12 @@ def generate(
             cause = "; ".join(complaints[:2])
             raise CourseError(f"nbgrader cannot release {assignment}: {cause}") from error
         released = Path(scratch, assignment)
-        return {path.name: path.read_bytes() for path in sorted(released.iterdir())}
+        paths = filter(Path.is_file, sorted(released.rglob("*")))
+        return {path.relative_to(released).as_posix(): path.read_bytes() for path in paths}
+
+
+def _schema_version() -> str | None:
+    from alembic.script import ScriptDirectory
+    from nbgrader.dbutil import ALEMBIC_DIR
+
+    return ScriptDirectory(ALEMBIC_DIR).get_current_head()

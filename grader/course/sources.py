@@ -14,7 +14,7 @@ from grader.course.earlier import earlier_texts
 from grader.course.known_answers import known_answers
 from grader.course.settings import Course
 from grader.course.stripping import stripped
-from grader.course.support import unsupported
+from grader.course.support import unsupported, unsupported_settings
 from grader.errors import CourseError
 
 NBGRADER_IGNORES = (".ipynb_checkpoints", "*.pyc", "__pycache__", "feedback")
@@ -29,7 +29,7 @@ def load(course: Course, name: str) -> Assignment:
         known = ", ".join(course.assignments)
         raise CourseError(f"There is no assignment {name!r}. The assignments are: {known}.")
     paths = sorted((course.folder("source") / name).glob("*.ipynb"))
-    notebooks, faults = [], []
+    notebooks, faults = [], list(unsupported_settings(course))
     for path in paths:
         try:
             notebooks.append(load_notebook(course, path))
@@ -84,8 +84,10 @@ def load_notebook(course: Course, path: Path) -> Notebook:
     if faults := unsupported(document["metadata"], cells, ordinary):
         raise CourseError("\n".join(f"{where}: {fault}" for fault in faults))
     exercises = _exercises(course, path, cells, ordinary)
-    earlier = earlier_texts(course, path)
-    return Notebook(path.stem, path, cells, exercises, document["metadata"], ordinary, earlier)
+    earlier, ignoring = earlier_texts(course, path), course.config.IgnorePattern
+    ignored = ignoring.get("pattern", "") if ignoring.get("enabled") else ""
+    metadata = document["metadata"]
+    return Notebook(path.stem, path, cells, exercises, metadata, ordinary, earlier, ignored)
 
 
 def graded_keys(path: Path) -> list[str]:

@@ -50,7 +50,7 @@ def _ask_nbgrader(course: Course, path: Path) -> dict[str, Any]:
         quiet = logging.Logger("nbgrader", logging.CRITICAL)
         steps = [getattr(preprocessors, n)(config=course.config.copy(), log=quiet) for n in names]
         for step in steps:
-            step.preprocess(notebook, {"metadata": {"path": str(path.parent)}})
+            step(notebook, {"metadata": {"path": str(path.parent)}})
         return steps
 
     try:

@@ -1,4 +1,4 @@
-"""What in a source notebook the grader cannot handle."""
+"""What in a source notebook, or in nbgrader's settings, the grader cannot handle."""
 
 import builtins
 from collections import Counter
@@ -7,8 +7,31 @@ from typing import Any
 
 from grader.course.assignment import Cell, Role
 from grader.course.names import names_in
+from grader.course.settings import CONFIG, Course
 
 OTHER_LANGUAGES = ("%%bash", "%%sh", "%%script", "%%R", "%%sql")
+# Settings that would change nbgrader's marks and that we cannot follow, with their harmless values.
+FIXED_SETTINGS: dict[str, list[Any]] = {
+    "Autograde.sanitize_preprocessors": [["grader.door.Grade"]],
+    "Autograde.autograde_preprocessors": [[]],
+    "Autograde.pre_convert_hook": [None, "grader.door.register"],
+    "Autograde.post_convert_hook": [None],
+    "GenerateAssignment.preprocessors": [],
+    "CourseDirectory.directory_structure": ["{nbgrader_step}/{student_id}/{assignment_id}"],
+    "CourseDirectory.student_id_exclude": [""],
+    "Execute.extra_arguments": [[]],
+    "Execute.kernel_name": ["", "python", "python3"],
+    "ExecutePreprocessor.kernel_name": ["", "python", "python3"],
+}
+
+
+def unsupported_settings(course: Course) -> Iterator[str]:
+    for setting, harmless in FIXED_SETTINGS.items():
+        section, name = setting.split(".")
+        if name in course.config[section] and course.config[section][name] not in harmless:
+            yield f"{CONFIG}: `course` cannot follow c.{setting}. Remove it, or use nbgrader itself"
+    if (course.root / (course.config.CourseDirectory.get("root") or "")).resolve() != course.root:
+        yield f"{CONFIG}: c.CourseDirectory.root is another folder. Work there, or remove it"
 
 
 def unsupported(metadata: dict[str, Any], cells: tuple[Cell, ...], ordinary: bool) -> list[str]:

@@ -29,12 +29,15 @@ def version(course: Course, assignment: Assignment) -> str:
         for path in filter(Path.exists, described)
         for exercise in json.loads(path.read_bytes())["exercises"]
     ]
-    limits = [Limits.of(course, book.ordinary) for book in assignment.notebooks]
+    limits = [
+        (Limits.of(course, book.ordinary), book.ignored_warnings) for book in assignment.notebooks
+    ]
     folder = course.folder("source") / assignment.name
     data = [folder / name for name in side_files(course, assignment.name)]
     helpers = [p for p in _code(course.root / "helpers") if p.parent.name != "plots"]
+    editable = course.config.Autograde.get("exclude_overwriting", {}).get(assignment.name)
     code = (_grading_code(), hash_files([*helpers, *data]))
-    return hash_values((cells, builds_on, checks, limits, code))
+    return hash_values((cells, builds_on, checks, limits, editable, code))
 
 
 @cache

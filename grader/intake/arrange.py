@@ -10,8 +10,9 @@ from grader.course.assignment import Assignment, Notebook
 from grader.intake.archive import MAX_FILES, MAX_MB, is_zip, unpack
 from grader.intake.download import Entry
 from grader.intake.notebook_file import Unreadable, mapping
+from grader.intake.recognise import identify
 from grader.intake.safe_names import safe_paths
-from grader.intake.submission import identify, read_submission
+from grader.intake.submission import read_submission
 
 OTHER = "other"
 

@@ -11,7 +11,8 @@ from grader.course.sources import load
 from grader.errors import CourseError
 from grader.gradebook.connection import open_gradebook
 from grader.gradebook.dropped import counted
-from grader.gradebook.records import StudentRecord, class_records, each_student
+from grader.gradebook.records import class_records, each_student
+from grader.gradebook.student_record import StudentRecord
 from grader.intake.folder import submitted
 from grader.lms import tables
 from grader.lms.term_students import term_students

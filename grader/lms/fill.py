@@ -7,7 +7,7 @@ from datetime import timedelta, tzinfo
 
 from grader.course.dates import as_utc
 from grader.gradebook.lateness import LatePolicy
-from grader.gradebook.records import Status, StudentRecord
+from grader.gradebook.student_record import Status, StudentRecord
 from grader.lms.column import Column, number
 from grader.lms.roster import Person, Roster
 from grader.lms.sheet_times import handed_in, stated_deadline

@@ -11,7 +11,7 @@ from grader.gradebook.exported import exported_marks, record_exported
 from grader.gradebook.facts import fact, set_fact
 from grader.gradebook.lateness import LatePolicy
 from grader.gradebook.people import withdrawn
-from grader.gradebook.records import StudentRecord
+from grader.gradebook.student_record import StudentRecord
 from grader.lms import fill, tables
 from grader.lms.column import Column, find_column
 from grader.lms.groups import stated_groups, stored_groups

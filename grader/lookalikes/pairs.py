@@ -8,7 +8,7 @@ from functools import reduce
 import numpy as np
 
 from grader.course.assignment import Assignment, Exercise, Notebook, cell_path
-from grader.gradebook.records import StudentRecord
+from grader.gradebook.student_record import StudentRecord
 from grader.lookalikes.overlap import CODE, PROSE, Overlap, beyond_chance, overlap
 from grader.lookalikes.phrases import code_phrases, prose_phrases
 

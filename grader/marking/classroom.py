@@ -13,8 +13,9 @@ from grader.errors import CourseError
 from grader.gradebook.deadlines import record_penalties
 from grader.gradebook.dropped import counted
 from grader.gradebook.history import outside_writes
-from grader.gradebook.records import StudentRecord, class_records
+from grader.gradebook.records import class_records
 from grader.gradebook.second_looks import read_seen
+from grader.gradebook.student_record import StudentRecord
 from grader.marking import queues
 from grader.marking.questions import questions_of
 from grader.marking.work import Place, Work

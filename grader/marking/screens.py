@@ -4,9 +4,9 @@ from collections import Counter
 from typing import Any
 
 from grader.gradebook.pictures import pictures_in
-from grader.gradebook.records import Status
 from grader.gradebook.rubrics import read_rubrics
 from grader.gradebook.second_looks import earlier_answer
+from grader.gradebook.student_record import Status
 from grader.marking import evidence
 from grader.marking.classroom import Classroom
 from grader.marking.queues import ATTENTION, Queue

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from grader.course.earlier import tidy
 from grader.gradebook import doubts
-from grader.gradebook.records import StudentRecord
+from grader.gradebook.student_record import StudentRecord
 from grader.gradebook.submissions import StoredSubmission
 from grader.grading.results import SubmissionResult
 from grader.marking.questions import Question

@@ -16,8 +16,8 @@ from grader.gradebook.deadlines import record_penalties
 from grader.gradebook.decisions import rubric_decisions
 from grader.gradebook.dropped import counted
 from grader.gradebook.pictures import pictures_in
-from grader.gradebook.records import StudentRecord
 from grader.gradebook.rubrics import Item, read_rubrics
+from grader.gradebook.student_record import StudentRecord
 from grader.gradebook.submissions import record_pages
 from grader.hashes import hash_files, hash_values
 from grader.intake.folder import TIMESTAMP

@@ -13,8 +13,9 @@ from grader.course.settings import Course
 from grader.errors import CourseError
 from grader.gradebook.connection import open_gradebook
 from grader.gradebook.dropped import counted
-from grader.gradebook.records import Status, StudentRecord, class_records
+from grader.gradebook.records import class_records
 from grader.gradebook.rubrics import read_rubrics
+from grader.gradebook.student_record import Status, StudentRecord
 from grader.lms.feedback_names import FeedbackTarget, feedback_target
 from grader.pages.feedback import PAGE, feedback_folder, page_values, refresh
 from grader.pages.feedback_notebook import feedback_notebook

@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from markupsafe import Markup
 
 from grader.course.assignment import Assignment
-from grader.gradebook.records import StudentRecord
+from grader.gradebook.student_record import StudentRecord
 from grader.lookalikes.pairs import lookalikes
 from grader.pages.render import render
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from grader.course.assignment import Assignment, Exercise, Notebook, cell_path
 from grader.gradebook.decisions import Decision, rubric_decisions
-from grader.gradebook.records import StudentRecord
 from grader.gradebook.rubrics import Item
+from grader.gradebook.student_record import StudentRecord
 from grader.grading.results import SubmissionResult
 
 

@@ -11,8 +11,8 @@ from grader import files
 from grader.course.assignment import Assignment, Exercise, Notebook, cell_path
 from grader.course.known_answers import known_answers
 from grader.course.settings import Course
-from grader.gradebook.records import Status, StudentRecord
 from grader.gradebook.rubrics import read_rubrics
+from grader.gradebook.student_record import Status, StudentRecord
 from grader.grading.results import CellStatus
 from grader.pages.lookalikes import lookalikes_section
 from grader.pages.outcomes import Outcome, outcomes

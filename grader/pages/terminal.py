@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from grader.gradebook.records import Status, StudentRecord
+from grader.gradebook.student_record import Status, StudentRecord
 
 MOST = 15
 

@@ -16,7 +16,7 @@ class Output:
     text: CappedText = field(default_factory=lambda: CappedText(limits.OUTPUT_CHARACTERS))
     pictures: list[Any] = field(default_factory=list)  # PNG, as bytes or base64
     value: str | None = None  # of the last line
-    complained: bool = False  # it wrote to stderr before that, which nbgrader takes as failure
+    complaint: str = ""  # what it wrote to stderr before that, which nbgrader takes as failure
 
     def show(self, forms: dict[str, Any]) -> None:
         if "image/png" not in forms:
@@ -35,7 +35,8 @@ class Stream(io.TextIOBase):
 
     def write(self, text: str) -> int:
         output = self.shell.output
-        output.complained |= self.is_stderr and bool(text) and output.value is None
+        if self.is_stderr and output.value is None:
+            output.complaint += text[: limits.OUTPUT_CHARACTERS - len(output.complaint)]
         return int(output.text.write(text))
 
 

@@ -57,7 +57,7 @@ def refusal_in(reply: Mapping[str, Any]) -> Refusal | None:
 def _kind(error: BaseException) -> Refused | None:
     if isinstance(error, ImportError):
         return None if "cannot import name" in str(error) else Refused.PACKAGE
-    if isinstance(error, FileNotFoundError) or (isinstance(error, OSError) and error.errno):
+    if isinstance(error, OSError) and (error.errno or "not found" in str(error)):
         return Refused.FILE
     if type(error).__name__ == "UsageError":  # IPython's, for a magic that it does not know
         return Refused.COMMAND

@@ -54,7 +54,7 @@ class Runner:
             "printed": output.text.getvalue(),
             "pictures": [_as_base64(picture) for picture in output.pictures],
             "value": output.value,
-            "complained": output.complained,
+            "complaint": output.complaint,
             "error": "" if error is None else _in_words(error),
             "refusal": _plain(shell.refusal or refusal_behind(error)),
             "safe_statements": shell.safe_statements,

@@ -26,7 +26,7 @@ class CellRun:
     printed: str = ""
     pictures: tuple[str, ...] = ()  # PNG, as base64
     value: str | None = None
-    complained: bool = False
+    complaint: str = ""
     error: str = ""
     refusal: Refusal | None = None
     stopped: str = ""
@@ -143,7 +143,7 @@ def _cell_run(reply: dict[str, Any], stopped: str = "") -> CellRun:
         printed=text("printed"),
         pictures=tuple(one for one in pictures[: limits.PICTURES] if isinstance(one, str)),
         value=text("value") or None,
-        complained=bool(reply.get("complained")),
+        complaint=text("complaint"),
         error=text("error") or ("an error" if "raised" in reply else ""),
         refusal=refusal_in(reply),
         stopped=stopped,
