@@ -1,143 +1,148 @@
-"""The student's objects as a test sees them: each use is a request to the runner."""
+"""One test's use of a runner: its requests, and the runner's calls to functions that it passed."""
 
-import builtins
+import inspect
+import io
+import pickle
 from collections.abc import Iterable
-from functools import lru_cache
+from contextlib import suppress
 from typing import Any
 
-import numpy as np
-
 from grader.runner import limits, wire
+from grader.runner.changes import copy_changes, error_from
 from grader.runner.connection import Connection
+from grader.runner.proxies import Remote, remote
 from grader.runner.refusals import Refusal, Refused, refusal_in
+from grader.runner.tensors import Tensors, is_tensor
 from grader.runner.watch import Stopped
 
 TOO_ODD = "returned something too large or too odd to check"
+MOST_CALLS = 100_000  # to the functions that one test passes
+DEEPEST = 20  # calls within calls, to and fro
 
 
-class Remote:
-    """A function, class or instance that stays in the runner. It equals nothing but itself."""
-
-    _link: "Link"
-    _number: int
-
-    def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        return self._link.call(self._number, args, kwargs)
-
-    def __getattr__(self, name: str) -> Any:
-        # NumPy would ask for __array_interface__, and read whatever address it was given.
-        if name.startswith("_"):
-            raise AttributeError(name)
-        return self._link.value_of(["get", self._number, name])
-
-    def __setattr__(self, name: str, value: Any) -> None:
-        self._link.value_of(["set", self._number, name, self._link.encode(value)])
-
-    def __instancecheck__(self, value: Any) -> bool:
-        return self._link.value_of(["is_instance", self._number, self._link.encode(value)]) is True
+class CannotBePassed(TypeError):
+    """A limit of the grader, which `course build` reports to the test's author."""
 
 
 class Link:
-    """One test's use of a runner."""
-
-    def __init__(self, connection: Connection) -> None:
+    def __init__(self, connection: Connection, tensors: bool = False) -> None:
+        """Without `tensors`, they arrive as arrays until the test passes one itself."""
         self.connection = connection
-        self.remotes: dict[int, Remote] = {}
         self.refusal: Refusal | None = None  # one that a call has met
-        self.raised: type | None = None  # the kind of the last error in a call
+        self._tensors = Tensors(in_judge=True, in_use=tensors)
+        self._remotes: dict[int, Remote] = {}
+        self._functions: dict[int, Any] = {}  # all that the runner may call
+        self._numbers: dict[int, int] = {}
+        self._calls, self._depth, self._is_new = 0, 0, True
 
     def look_up(self, names: Iterable[str]) -> dict[str, Any]:
         wanted = sorted(names)
-        found = self.value_of(["look_up", wanted])
+        found = self.ask("look_up", wanted)
         return {name: found[name] for name in wanted if isinstance(found, dict) and name in found}
 
-    def value_of(self, request: list[Any]) -> Any:
-        return self._decode(self._ask(request).get("value"))
-
-    def call(self, number: int, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
-        reply = self._ask(["call", number, self.encode([args, kwargs])])
+    def ask(self, method: str, *arguments: Any) -> Any:
+        """What a method of the runner's `Objects` returns."""
+        encoded, is_new, self._is_new = self._encode(arguments), self._is_new, False
+        reply = self._exchange(["use", is_new, self._news(), method, encoded])
+        while "call" in reply:
+            outcome = self._call_for_runner(reply["call"])
+            reply = self._exchange(["resume", self._news(), outcome])
         print(str(reply.get("printed", ""))[: limits.OUTPUT_CHARACTERS], end="")
-        if "arguments" in reply:
-            _copy_changes((args, kwargs), self._decode(reply["arguments"]))
+        if "raised" in reply:
+            error = error_from(reply)
+            error.students_line = str(reply.get("line"))[:200]
+            raise error
+        if "arguments" in reply and method == "call":
+            copy_changes(arguments[1:], self._decode(reply["arguments"]))
         return self._decode(reply.get("value"))
 
-    def encode(self, value: Any) -> Any:
-        def number(thing: Any) -> list[Any]:
-            if not isinstance(thing, Remote):
-                raise TypeError(f"A test can pass only plain data, not a {type(thing).__name__}.")
-            return [thing._number, type(thing).__name__]
-
-        return wire.encode(value, number)
-
-    def _ask(self, request: list[Any]) -> dict[str, Any]:
+    def _exchange(self, request: list[Any]) -> dict[str, Any]:
         reply = self.connection.ask(request)
-        self._note(refusal_in(reply))
-        if "raised" not in reply:
-            return reply
-        kinds = reply["raised"] if isinstance(reply["raised"], list) else []
-        error = _error_class(tuple(_name(kind, "Exception") for kind in kinds[:20]))(
-            str(reply.get("message"))[:500]
-        )
-        error.students_line, self.raised = str(reply.get("line"))[:200], type(error)
-        raise error
-
-    def _note(self, refusal: Refusal | None) -> None:
+        refusal = refusal_in(reply)
         # Memory that runs out after a long run went to an endless loop, as it would anywhere.
         if refusal and not (refusal.kind is Refused.MEMORY and self.connection.has_run_long()):
             self.refusal = refusal
+        if self._tensors.in_use and reply.get("tensors"):
+            try:
+                self._tensors.take_news(self._decode(reply["tensors"]))
+            except Exception as error:
+                raise Stopped(TOO_ODD) from error
+        return reply
+
+    def _call_for_runner(self, call: Any) -> dict[str, Any]:
+        """The runner learns what the function returns, or the kind of its error, and no more."""
+        self._calls += 1
+        if self._calls > MOST_CALLS or self._depth >= DEEPEST:
+            raise Stopped("called the function that it was given too many times")
+        match self._decode(call):
+            case [int(number), tuple(args), dict(kwargs)] if number in self._functions:
+                function = self._functions[number]
+            case _:
+                raise Stopped(TOO_ODD)
+        self._depth += 1
+        try:
+            return {"value": self._encode(function(*args, **kwargs))}
+        except AssertionError:
+            raise  # the test's own verdict, which the student's code must not catch
+        except Exception as error:
+            kinds = [kind.__name__ for kind in type(error).__mro__]
+            return {"raised": kinds, "message": "in the function that was passed in"}
+        finally:
+            self._depth -= 1
+
+    def _news(self) -> Any:
+        return self._encode(self._tensors.news()) if self._tensors.in_use else None
+
+    def _encode(self, value: Any) -> Any:
+        return wire.encode(value, self._describe)
+
+    def _describe(self, thing: Any) -> list[Any]:
+        if isinstance(thing, Remote):
+            return ["held", thing._number]
+        if is_tensor(thing):
+            self._tensors.in_use = True
+            return self._tensors.describe(thing)
+        with suppress(pickle.PicklingError, AttributeError, TypeError):
+            if not _is_method(thing):
+                return self._copy_of(thing)
+        if not callable(thing):
+            raise CannotBePassed(f"A test cannot pass a {type(thing).__name__}.")
+        number = self._numbers.setdefault(id(thing), len(self._numbers))
+        self._functions[number] = thing
+        return ["function", number]
+
+    def _copy_of(self, thing: Any) -> list[Any]:
+        """A library's object, such as a model. Pickles go to the runner, and never come back."""
+        parts: list[Any] = []
+
+        class Pickler(pickle.Pickler):
+            def persistent_id(self, part: Any) -> int | None:
+                if not (isinstance(part, Remote) or is_tensor(part)):
+                    return None
+                parts.append(part)
+                return len(parts) - 1
+
+        Pickler(pickled := io.BytesIO()).dump(thing)
+        return ["copy", pickled.getvalue(), parts]
 
     def _decode(self, data: Any) -> Any:
         try:
-            return wire.decode(data, self._remote)
+            return wire.decode(data, self._rebuild)
         except Exception as error:
             raise Stopped(TOO_ODD) from error
 
-    def _remote(self, handle: list[Any]) -> Remote:
-        number, name = int(handle[0]), _name(handle[1], "object")
-        if number not in self.remotes:
-            self.remotes[number] = remote = _remote_class(name)()
-            vars(remote).update(_link=self, _number=number)
-        return self.remotes[number]
+    def _rebuild(self, description: Any) -> Any:
+        match description:
+            case ["held", int(number), *about]:
+                if number not in self._remotes:
+                    self._remotes[number] = remote(self.ask, number, *about)
+                return self._remotes[number]
+            case ["function", int(number)]:
+                return self._functions[number]
+        return self._tensors.rebuild(description)
 
 
-def _name(text: Any, otherwise: str) -> str:
-    return text if isinstance(text, str) and len(text) < 60 and text.isidentifier() else otherwise
-
-
-@lru_cache(maxsize=256)
-def _remote_class(name: str) -> type:
-    return type(name, (Remote,), {})
-
-
-@lru_cache(maxsize=256)
-def _error_class(kinds: tuple[str, ...]) -> type:
-    """A class named as the student's error was, which `except` catches as its built-in ancestor."""
-    ancestors = [getattr(builtins, kind, None) for kind in kinds]
-    usable = (
-        kind
-        for kind in ancestors
-        if isinstance(kind, type)
-        and issubclass(kind, Exception)
-        # A test's own loop would take StopIteration for its end; the others take special arguments.
-        and not issubclass(kind, StopIteration | UnicodeError | ExceptionGroup)
-    )
-    name = kinds[0] if kinds else "Exception"
-    return type(name, (next(usable, Exception),), {"__str__": Exception.__str__})
-
-
-def _copy_changes(ours: Any, theirs: Any) -> None:
-    """Do to the test's arguments what the student's code did to its copies."""
-    if isinstance(ours, tuple) and isinstance(theirs, tuple | list):
-        for mine, changed in zip(ours, theirs, strict=False):
-            _copy_changes(mine, changed)
-    elif isinstance(ours, np.ndarray) and np.shape(theirs) == ours.shape:
-        ours[...] = theirs
-    elif isinstance(ours, list) and isinstance(theirs, list):
-        _copy_changes(tuple(ours), theirs)
-        ours[:] = theirs
-    elif isinstance(ours, dict | set) and isinstance(theirs, type(ours)):
-        if isinstance(ours, dict) and isinstance(theirs, dict):
-            for key in ours.keys() & theirs.keys():
-                _copy_changes(ours[key], theirs[key])
-        ours.clear()
-        ours.update(theirs)
+def _is_method(thing: Any) -> bool:
+    """A copy of `calls.append` would append to a copy of `calls`."""
+    owner = getattr(thing, "__self__", None)
+    return inspect.isroutine(thing) and owner is not None and not inspect.ismodule(owner)

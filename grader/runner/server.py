@@ -17,23 +17,26 @@ from contextlib import suppress
 from typing import Any
 
 from grader.runner import wire
+from grader.runner.objects import Objects, Reply, failure, plain_refusal
 from grader.runner.output import Stream
-from grader.runner.refusals import Refusal, refusal_behind
+from grader.runner.refusals import refusal_behind
 from grader.runner.seeds import seed_everything
 from grader.runner.shell import Shell
-from helpers.checks.attempt import students_line
 from helpers.checks.diagnosis.cause import diagnosis
-
-Reply = dict[str, Any]
 
 
 class Runner:
     """Each public method answers one kind of request."""
 
-    def __init__(self, shell: Shell) -> None:
-        self._shell = shell
-        self._held: dict[int, Any] = {}  # objects that the judge knows by number
-        self._numbers: dict[int, int] = {}
+    def __init__(self, shell: Shell, ask_judge: Callable[[Reply], list[Any]]) -> None:
+        self._shell, self._ask_judge = shell, ask_judge
+        self._objects = Objects(shell, ask_judge)
+
+    def use(self, is_new_test: bool, tensors: Any, method: str, arguments: Any) -> Reply:
+        """A test's use of the student's objects."""
+        if is_new_test:
+            self._objects = Objects(self._shell, self._ask_judge)
+        return self._objects.answer(tensors, method, arguments)
 
     def preload(self, modules: list[str]) -> Reply:
         for module in modules:
@@ -56,50 +59,15 @@ class Runner:
             "value": output.value,
             "complaint": output.complaint,
             "error": "" if error is None else _in_words(error),
-            "refusal": _plain(shell.refusal or refusal_behind(error)),
+            "refusal": plain_refusal(shell.refusal or refusal_behind(error)),
             "safe_statements": shell.safe_statements,
         }
 
     def refusal_of(self, names: list[str]) -> Reply:
-        return {"refusal": _plain(self._shell.dependencies.refusal_of(names))}
+        return {"refusal": plain_refusal(self._shell.dependencies.refusal_of(names))}
 
     def diagnose(self, exercise: str, part: str) -> Reply:
         return {"diagnosis": diagnosis(exercise, self._shell.user_ns, part)}
-
-    def look_up(self, names: list[str]) -> Reply:
-        defined = self._shell.user_ns
-        return {"value": self._encode({name: defined[name] for name in names if name in defined})}
-
-    def get(self, number: int, name: str) -> Reply:
-        return {"value": self._encode(getattr(self._held[number], name))}
-
-    def set(self, number: int, name: str, value: Any) -> Reply:
-        setattr(self._held[number], name, self._decode(value))
-        return {"value": None}
-
-    def is_instance(self, number: int, value: Any) -> Reply:
-        return {"value": isinstance(self._decode(value), self._held[number])}
-
-    def call(self, number: int, arguments: Any) -> Reply:
-        args, kwargs = self._decode(arguments)
-        self._shell.begin()
-        reply = {"value": self._encode(self._held[number](*args, **kwargs))}
-        reply["printed"] = self._shell.output.text.getvalue()
-        reply["refusal"] = _plain(self._shell.refusal)
-        if wire.frame(after := self._encode([args, kwargs])) != wire.frame(arguments):
-            reply["arguments"] = after
-        return reply
-
-    def _encode(self, value: Any) -> Any:
-        def hold(thing: Any) -> list[Any]:
-            number = self._numbers.setdefault(id(thing), len(self._numbers))
-            self._held[number] = thing
-            return [number, type(thing).__name__]
-
-        return wire.encode(value, hold)
-
-    def _decode(self, data: Any) -> Any:
-        return wire.decode(data, lambda handle: self._held[handle[0]])
 
 
 def serve(
@@ -126,19 +94,27 @@ def serve(
     if sys.platform != "win32":
         faulthandler.enable(judge.fileno(), all_threads=False)  # tells a crash from an exit
     send(number, {"pid": os.getpid()})
-    runner = Runner(shell)
-    while request := receive():
-        number, method, *arguments = request
-        try:
-            reply = getattr(runner, method)(*arguments)
-        except BaseException as error:
-            reply = {
-                "raised": [kind.__name__ for kind in type(error).__mro__],
-                "message": str(error)[:500],
-                "line": students_line(error),
-                "refusal": _plain(refusal_behind(error)),
-            }
-        send(number, reply)
+
+    def answer_until_resumed() -> list[Any]:
+        nonlocal number
+        while request := receive():
+            number, method, *arguments = request
+            if method == "resume":
+                return arguments
+            try:
+                reply = getattr(runner, method)(*arguments)
+            except BaseException as error:
+                reply = failure(error)
+            send(number, reply)
+        return []
+
+    def ask_judge(question: Reply) -> list[Any]:
+        """The question goes as a reply. The judge may make requests before it answers."""
+        send(number, question)
+        return answer_until_resumed()
+
+    runner = Runner(shell, ask_judge)
+    answer_until_resumed()
 
 
 def _settle(shell: Shell, scratch: str, modules: list[str]) -> None:
@@ -161,10 +137,6 @@ def _in_words(error: BaseException) -> str:
         where = f"line {error.lineno}: {(error.text or '').strip()}"
         return f"SyntaxError: {error.msg}, in {where}"[:500]
     return f"{type(error).__name__}: {error}"[:500]
-
-
-def _plain(refusal: Refusal | None) -> list[str] | None:
-    return [refusal.kind.name, refusal.detail] if refusal else None
 
 
 def _as_base64(picture: str | bytes) -> str:

@@ -1,6 +1,7 @@
 """Plain data as JSON, for the pipe between judge and runner. Nothing read here can run code."""
 
 import base64
+import datetime
 import json
 import math
 from collections.abc import Callable, ItemsView, KeysView, Mapping, ValuesView
@@ -9,13 +10,15 @@ from typing import Any
 
 import numpy as np
 
+from grader.runner import tables
+
 MAX_BYTES = 16 * 2**20  # of one message
 MAX_ITEMS = 2**22  # in one message
 UNPAID_ITEM = 16  # what an item counts for if it took no bytes to send, as in a range
 MAX_TEXT_TABLE = 2**24  # items times the longest text: NumPy pads each item to that length
 HEADER = 4
 SIMPLE = frozenset({type(None), bool, float, str})
-ARRAY_KINDS = "biufcU"
+ARRAY_KINDS = "biufcUMm"
 SCALARS = {np.dtype(code).type.__name__: np.dtype(code).type for code in "?bhilBHILefd"}
 
 
@@ -25,7 +28,7 @@ def frame(message: Any) -> bytes:
 
 
 def encode(value: Any, handle: Callable[[Any], Any]) -> Any:
-    """JSON for `value`. Subclasses lose their methods; `handle` stands in for what is not plain."""
+    """JSON for `value`. Subclasses lose their methods; `handle` describes what is not plain."""
     kind = type(value)
     if kind in SIMPLE or (kind is int and -(2**63) < value < 2**63):
         return value
@@ -35,6 +38,8 @@ def encode(value: Any, handle: Callable[[Any], Any]) -> Any:
         return {"tuple": [encode(item, handle) for item in value]}
     if SCALARS.get(kind.__name__) is kind:
         return {kind.__name__: value.item()}
+    if isinstance(value, np.datetime64 | np.timedelta64):
+        return {"item": encode(np.asarray(value), handle)}
     if isinstance(value, np.generic) and not isinstance(value.item(), np.generic):
         return encode(value.item(), handle)
     if isinstance(value, np.ndarray) and value.dtype.kind in ARRAY_KINDS:
@@ -42,8 +47,8 @@ def encode(value: Any, handle: Callable[[Any], Any]) -> Any:
         return {"array": [value.dtype.str, value.shape, data]}
     if isinstance(value, np.ndarray) and value.dtype.kind == "O":
         return {"objects": [value.shape, encode(value.ravel().tolist(), handle)]}
-    if kind.__name__ == "Tensor" and kind.__module__ == "torch":
-        return encode(value.detach().numpy(), handle)
+    if parts := tables.taken_apart(value):
+        return {"pandas": encode(parts, handle)}
     if isinstance(value, Mapping):
         return {"dict": [[encode(key, handle), encode(value[key], handle)] for key in value]}
     for container in (tuple, set, frozenset):
@@ -59,7 +64,11 @@ def encode(value: Any, handle: Callable[[Any], Any]) -> Any:
         return {"bytes": value.hex()}
     if isinstance(value, range):
         return {"range": [value.start, value.stop, value.step]}
-    return {"handle": handle(value)}
+    if kind in (datetime.datetime, datetime.date, datetime.time):
+        return {kind.__name__: value.isoformat()}
+    if kind is datetime.timedelta:
+        return {"timedelta": [value.days, value.seconds, value.microseconds]}
+    return {"handle": encode(handle(value), handle)}
 
 
 def decode(data: Any, handle: Callable[[Any], Any]) -> Any:
@@ -73,6 +82,7 @@ class _Decoder:
 
     handle: Callable[[Any], Any]
     items: int = 0
+    work: int = 0  # what building objects has cost, in items
     longest_text: int = 0
 
     def decode(self, data: Any) -> Any:
@@ -118,8 +128,17 @@ class _Decoder:
             case "range":
                 self._count(UNPAID_ITEM * len(range(*body)))
                 return range(*body)
+            case "item":
+                return self._tagged("array", body["array"])[()]
+            case "datetime" | "date" | "time":
+                return getattr(datetime, tag).fromisoformat(body)
+            case "timedelta":
+                return datetime.timedelta(*body)
+            case "pandas":
+                return tables.put_together(self._list(body), self._charge)
             case "handle":
-                return self.handle(body)
+                self._charge(UNPAID_ITEM)
+                return self.handle(self.decode(body))
         raise ValueError("unknown kind of value")
 
     def _list(self, data: Any) -> list[Any]:
@@ -134,10 +153,14 @@ class _Decoder:
         self._count(size * (UNPAID_ITEM if 0 in shape else max(1, len(shape) - 3)))
         return shape
 
+    def _charge(self, work: int) -> None:
+        self.work += work
+        self._count(0)
+
     def _count(self, items: int) -> None:
         self.items += items
         padded = self.items * self.longest_text if self.longest_text > 100 else 0
-        if self.items > MAX_ITEMS or padded > MAX_TEXT_TABLE:
+        if self.items + self.work > MAX_ITEMS or padded > MAX_TEXT_TABLE:
             raise ValueError("too many items")
 
 
