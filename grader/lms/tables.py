@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from grader.course.assignment import Assignment, cell_path
-from grader.gradebook.records import Status, StudentRecord
+from grader.gradebook.student_record import Status, StudentRecord
 from grader.lms.sheet import as_csv
 from grader.lms.term_students import TermStudent
 
