@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from helpers.checks.values import kind, leaves, listing, same, shape, show
+from helpers.checks.values import in_order, kind, leaves, listing, same, shape, show
 
 NUMBER_TYPES = {bool: "True or False", int: "whole numbers (int)", float: "floats"}
 
@@ -18,9 +18,9 @@ def difference(expected: Any, actual: Any, place: str = "") -> str:
         return _in_layout(expected, actual, what) or _in_an_item(expected, actual, place)
     if isinstance(expected, int) and isinstance(actual, float) and abs(expected) >= 2**53:
         return f"{what} is not the expected one: it is a float, and only an int is exact."
-    if place:
-        return f"{what} should be {show(expected)}, but it is {show(actual)}."
-    return "the result is not the expected one."
+    if show(expected) == show(actual):  # too long to show whole
+        return f"{what} is not the expected one."
+    return f"{what} should be {show(expected)}, but it is {show(actual)}."
 
 
 def type_difference(expected: Any, actual: Any) -> str:
@@ -47,7 +47,8 @@ def _between_dictionaries(expected: dict[str, Any], actual: dict[str, Any], plac
     if not wrong:
         return "the result is an object whose contents cannot be compared."
     if all(value is True for value in expected.values()):
-        return f"this should be so, but with your code it is not: {listing(wrong)}."
+        claims = listing([f'"{claim}"' for claim in wrong])
+        return f"your code runs, but the check for {claims} fails."
     first = expected[wrong[0]], actual[wrong[0]]
     if kind(first[0]) != kind(first[1]) or isinstance(first[0], list) and len(wrong) == 1:
         return difference(*first, f"{place}[{wrong[0]!r}]")
@@ -86,7 +87,7 @@ def _rearranged(expected: list[Any], actual: list[Any]) -> str:
         return "in reverse order"
     if len(shape(actual)) == 2 and same(expected, [row[::-1] for row in actual]):
         return "its columns are in reverse order"
-    return "in another order" if same(sorted(expected, key=show), sorted(actual, key=show)) else ""
+    return "in another order" if same(in_order(expected), in_order(actual)) else ""
 
 
 def _missing_or_extra(expected: list[Any], actual: list[Any]) -> str:

@@ -3,7 +3,8 @@
 import datetime
 import math
 import sys
-from collections.abc import Iterator, Mapping, MappingView
+from collections.abc import Iterable, Iterator, Mapping, MappingView
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
@@ -13,16 +14,32 @@ OTHER = "<other>"  # nothing is known of its contents
 TYPE = "<type>"  # the other keys hold its contents
 
 
+class _Tuple(list[Any]):
+    """It is compared and stored as a list, but shown in round brackets."""
+
+
+class _Key(str):
+    """A key such as 3 or (0, 1). It is compared and stored as text, but shown without quotes."""
+
+    def __repr__(self) -> str:
+        return self.replace("[", "(").replace("]", ")")
+
+
 def plain(value: Any) -> Any:
     """`value` as nested lists, dictionaries, numbers and text, so that containers compare alike."""
     if value is None or type(value) in (bool, int, float, str):
         return value
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist() if value.dtype.char in "?bBhHiIlLqQefdU" else _unusual_array(value)
-    if isinstance(value, list | tuple | range | MappingView):
+    if isinstance(value, tuple):
+        return _Tuple(map(plain, value))
+    if isinstance(value, list | range | MappingView):
         return [plain(item) for item in value]  # type: ignore[union-attr]
     if isinstance(value, Mapping):
-        return {str(plain(key)): plain(item) for key, item in value.items()}
+        return {
+            str(key) if isinstance(key, str) else _Key(plain(key)): plain(item)
+            for key, item in value.items()
+        }
     if _is_a(value, "torch", "Tensor"):
         return plain(value.tolist())
     return _with_its_type(value)
@@ -42,7 +59,7 @@ def _with_its_type(value: Any) -> Any:
     if _is_a(value, "pandas", "Index"):
         return plain(list(value))
     if isinstance(value, set | frozenset):
-        return {TYPE: "set", "items": sorted(map(plain, value), key=show)}
+        return {TYPE: "set", "items": in_order(map(plain, value))}
     if isinstance(value, complex):
         return {TYPE: "complex number", "parts": [value.real, value.imag]}
     if isinstance(value, datetime.date | datetime.timedelta) or _is_a(value, "pandas", "Interval"):
@@ -117,7 +134,8 @@ def show(value: Any, limit: int = 240) -> str:
     if isinstance(value, int) and value.bit_length() > 1000:
         return "a number of over 300 digits"
     if isinstance(value, list):
-        text = "[" + ", ".join(show(item, limit) for item in value[: limit // 3 + 1]) + "]"
+        text = ", ".join(show(item, limit) for item in value[: limit // 3 + 1])
+        text = f"({text}{',' * (len(value) == 1)})" if isinstance(value, _Tuple) else f"[{text}]"
     elif isinstance(value, dict) and OTHER in value:
         text = kind(value)
     elif isinstance(value, dict):
@@ -126,6 +144,24 @@ def show(value: Any, limit: int = 240) -> str:
     else:
         text = repr(value)
     return text if len(text) <= limit else text[:limit] + " ..."
+
+
+def in_order(values: Iterable[Any]) -> list[Any]:
+    """Plain values of any kinds, sorted alike whether they came as tuples or as lists."""
+    return sorted(values, key=lambda value: show(value).replace("(", "[").replace(")", "]"))
+
+
+def written_like(expected: Any, actual: Any) -> Any:
+    """`expected` with tuples and keys where `actual` has them, since storing it lost its own."""
+    if isinstance(expected, list):
+        theirs = actual if isinstance(actual, list) and actual else [None]
+        items = list(map(written_like, expected, chain(theirs, repeat(theirs[-1]))))
+        unlike = len({len(shape(item)) for item in items}) > 1  # such as (w, b)
+        return _Tuple(items) if isinstance(actual, _Tuple) or unlike else items
+    if isinstance(expected, dict) and isinstance(actual, dict):
+        key = _Key if any(isinstance(one, _Key) for one in actual) else str
+        return {key(name): written_like(one, actual.get(name)) for name, one in expected.items()}
+    return expected
 
 
 def listing(names: list[str]) -> str:

@@ -15,10 +15,10 @@ from helpers.checks.differences import difference, type_difference
 from helpers.checks.exercise import Example, ExerciseCheck
 from helpers.checks.mistakes import advice_on, recognise
 from helpers.checks.runaway import TooSlow
-from helpers.checks.values import plain, same, show
+from helpers.checks.values import plain, same, show, written_like
 
 # What NumPy and scikit-learn suggest after an error seldom fits a beginner's slip.
-POOR_ADVICE = re.compile(r"( Use a\.any\(\)| Use `array\.size|\n).*", re.DOTALL)
+POOR_ADVICE = re.compile(r"( Use a\.any\(\)| Use `array\.size|:?\n).*", re.DOTALL)
 
 
 class State(Enum):
@@ -91,16 +91,19 @@ def first_failure(
 def describe(failure: Failure) -> Verdict:
     """What happened on the example, with no word yet on why."""
     example, tried = failure.example, failure.tried
-    facts = [("case", example.about), ("input", example.code.strip()), *_worked_out(failure)]
+    facts = [("case", example.about), ("input", _input(failure)), *_worked_out(failure)]
     advice = ""
     match tried.error:
         case None if isinstance(example.expected, bool) and example.about:
-            summary = f"this should be so, but with your code it is not: {example.about}"
-            del facts[0]
+            summary = "your code runs, but does not do what is wanted here."
+            facts[0] = ("wanted", example.about)
+        case None if _is_a_test(example):
+            summary = difference(example.expected, tried.value)
         case None:
-            equal = same(example.expected, tried.value)
-            summary = (type_difference if equal else difference)(example.expected, tried.value)
-            facts += [("expected", show(example.expected)), ("got", show(tried.value))]
+            expected = written_like(example.expected, tried.value)
+            equal = same(expected, tried.value)
+            summary = (type_difference if equal else difference)(expected, tried.value)
+            facts += [("expected", show(expected)), ("got", show(tried.value))]
         case NoReturn(args=(name,)):
             summary = f"{name} returned nothing."
             advice = "Every way through the function needs a return. Printing is not returning."
@@ -125,6 +128,29 @@ def describe(failure: Failure) -> Verdict:
                 advice = "Keep the `def` line as the exercise gives it, with all its arguments."
     facts.append(("printed", tried.printed.strip()))
     return Verdict(State.NOT_YET_RIGHT, summary, tuple(fact for fact in facts if fact[1]), advice)
+
+
+def _is_a_test(example: Example) -> bool:
+    """Whether the example's last line tests the answer's results, and is not one of them."""
+    wanted = example.expected
+    claims = list(wanted.values()) if isinstance(wanted, dict) else [wanted]
+    is_direct = isinstance(getattr(ast.parse(example.code).body[-1], "value", None), ast.Call)
+    all_true = bool(claims) and all(claim is True for claim in claims)
+    return bool(example.about) and all_true and not (isinstance(wanted, dict) and is_direct)
+
+
+def _input(failure: Failure) -> str:
+    """The example's code. What follows the call is left out, unless it is needed to follow it."""
+    code, error = failure.example.code, failure.tried.error
+    if not (students_line(error) if error else _is_a_test(failure.example)):
+        return code.strip()
+    called = {call.name for call in failure.tried.calls}
+    ends = [
+        statement.end_lineno
+        for statement in ast.parse(code).body
+        if any(getattr(node, "id", None) in called for node in ast.walk(statement))
+    ]
+    return "\n".join(code.splitlines()[: ends[-1] if ends else None]).strip()
 
 
 def _worked_out(failure: Failure) -> list[tuple[str, str]]:

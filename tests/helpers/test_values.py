@@ -24,7 +24,7 @@ TABLE = pd.DataFrame(
         ({"a": 1, "b": 2}, {"a": 1}, "lacks b"),
         ([1], (n for n in [1]), "but it is a generator object"),
         (2**100, 2.0**100, "not the expected one"),
-        (0.5, 10**400, "not the expected one"),
+        (0.5, 10**400, "it is a number of over 300 digits"),
         ([[1, 2, 3], [4, 5, 6]], [[1, 4], [2, 5], [3, 6]], "rows and columns have changed places"),
         ([2, 4, 6], [6, 4, 2], "in reverse order"),
         ([2, 4, 6], [4, 2, 6], "in another order"),

@@ -96,7 +96,7 @@ def _with_values(
     elif isinstance(error, NoReturn) and error.args[0] == code[0].tree.name:
         verdict = replace(verdict, advice=passes.how_it_ends(code[0], failure, answers))
     elif error and (site := errors.locate(error, code)):
-        facts |= {"your line": site.source.line(site.node), "there": errors.values_at(site)}
+        facts |= {"your line": site.source.line(site.node), "values": errors.values_at(site)}
     one_call = sum(call.name == code[0].tree.name for call in failure.tried.calls) == 1
     table = passes.table(code[0], failure, answers) if one_call else []
     return replace(verdict, facts=tuple(f for f in facts.items() if f[1]), table=tuple(table))

@@ -18,6 +18,15 @@ MEANINGS = [
         "if an array is empty, use `len`; if two rows are equal, `np.array_equal` or tuples.",
     ),
     (
+        r"Invalid format specifier|Invalid conversion specification",
+        "In {part}, the format is read letter by letter, so a variable or a sum in it is not "
+        'worked out. Give that part braces of its own, in an f-string: `f"{{x:0{{width}}b}}"`.',
+    ),
+    (
+        r"Unknown format code '[bd]' for object of type '([\w.]+)'",
+        "The format in {part} is for a whole number (int), but it is given a `{0}`.",
+    ),
+    (
         r"could not broadcast input array from shape (\S+) into shape (\S+)",
         "{part} tries to store values of shape {0} in a place of shape {1}.",
     ),
@@ -48,7 +57,7 @@ MEANINGS = [
     (
         r"index (-?\d+) is out of bounds for axis (\d+) with size (\d+)",
         "{part} asks for position {0} along axis {1}, which has length {2}. Positions count from "
-        "0, and axis 0 is the rows. Where does that index come from?",
+        "0, and so do axes. Where does that index come from?",
     ),
     (
         r"list assignment index out of range",

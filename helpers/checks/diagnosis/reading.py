@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import re
 from collections.abc import Iterator
 from types import ModuleType
 
@@ -16,6 +17,8 @@ IN_PLACE = {"append", "extend", "insert", "sort", "reverse", "update", "add", "r
 PURE = {"astype", "reshape", "copy", "round", "ravel", "flatten", "sorted", "int", "float", "list"}
 PURE |= {"where", "array", "zfill", "sum", "mean", "default_rng", "vstack", "concatenate"}
 NUMPY = {"np.append", "np.insert", "np.delete", "np.sort", "np.clip"}
+# Code that gives an array of positions.
+POSITIONS = re.compile(r"np\.flatnonzero\(.*\)|np\.(where|nonzero)\(.*\)\[0\]")
 BITWISE = (ast.BitAnd, ast.BitOr)
 
 
@@ -27,6 +30,8 @@ def slips(source: Source) -> list[str]:
         _keeps_none,
         _half_a_comparison,
         _and_before_comparison,
+        _positions_as_condition,
+        _signs_as_condition,
         _equals_plus,
         _never_called,
         _notebook_data,
@@ -94,6 +99,29 @@ def _and_before_comparison(source: Source) -> Iterator[str]:
             yield (
                 f"In {source.quote(node)}, Python applies `&` and `|` before it compares. "
                 "Put each comparison in brackets of its own."
+            )
+
+
+def _positions_as_condition(source: Source) -> Iterator[str]:
+    for node in source.bare_conditions:
+        name = ast.unparse(node)
+        values = [one.value for one in source.each(ast.Assign) if name in assigned(one)]
+        if values and all(POSITIONS.fullmatch(ast.unparse(value)) for value in values):
+            yield (
+                f"`{source.line(node)}` does not ask whether `{name}` is empty: that works for a "
+                f"list, but this is an array. `len({name}) == 0` is true when it is empty."
+            )
+
+
+def _signs_as_condition(source: Source) -> Iterator[str]:
+    for node in source.bare_conditions:
+        name = ast.unparse(getattr(node, "value", node))
+        given = source.given.get(name) if name not in assigned(source.tree) else None
+        if isinstance(given, np.ndarray) and set(given.flat) == {-1, 1}:
+            yield (
+                f"In `{source.line(node)}`, {source.quote(node)} stands alone as a condition. "
+                "Every number but 0 counts as true, so -1 and +1 are both true. Compare it with "
+                "a label, using `==`."
             )
 
 

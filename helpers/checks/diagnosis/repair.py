@@ -47,14 +47,14 @@ def repair(sources: list[Source], search: Search, quick: bool = False) -> list[s
     for edit in _in_order(sources, search, rarest):
         scores[edit] = score(edit.changes)
         if scores[edit] == PERFECT == score(edit.changes):
-            return [f"{edit.why} With that mended, the check passes."]
+            return [f"{edit.why} Once you fix this, the check passes."]
     promising = [edit for edit in scores if edit.rarity == COMMON or scores[edit] > start]
     promising.sort(
         key=lambda edit: (scores[edit] > start, -edit.rarity, scores[edit]), reverse=True
     )
     for first in [] if quick else promising:
         if first.rarity <= OCCASIONAL and (second := _second_edit(sources, search, first)):
-            return [first.why, f"{second.why} With both mended, the check passes."]
+            return [first.why, f"{second.why} Once you fix both, the check passes."]
     return []
 
 
@@ -78,8 +78,18 @@ def _second_edit(sources: list[Source], search: Search, first: Edit) -> Edit | N
         pairs = product(taken, _places(edit, parents))
         overlaps = any(a.startswith(b) or b.startswith(a) for a, b in pairs)
         if not overlaps and score(edit.changes) == PERFECT:
-            return edit
+            return replace(edit, why=_as_written(edit.why, sources, cell))
     return None
+
+
+def _as_written(why: str, sources: list[Source], edited: str) -> str:
+    """Where `why` quotes a line that the first edit changed, put the student's own line back."""
+    before = "\n".join(ast.unparse(source.tree) for source in sources).splitlines()
+    after = edited.splitlines()
+    if len(before) == len(after):
+        for old, new in zip(before, after, strict=True):
+            why = why if new in before else why.replace(f"`{new.strip()}`", f"`{old.strip()}`")
+    return why
 
 
 def _places(edit: Edit, parents: Mapping[ast.AST, Any]) -> list[str]:

@@ -60,6 +60,19 @@ class Source:
     def texts(self) -> list[str]:
         return [node.value for node in self.each(ast.Constant) if isinstance(node.value, str)]
 
+    @cached_property
+    def bare_conditions(self) -> list[Any]:
+        """The variables and items that are taken as true or false, with no comparison."""
+        found = [node.test for node in self.each(ast.If | ast.While | ast.IfExp)]
+        found += [node.operand for node in self.each(ast.UnaryOp) if type(node.op) is ast.Not]
+        found += [value for node in self.each(ast.BoolOp) for value in node.values]
+        found += [call.args[0] for call in self.nodes if callee(call) == "where" and call.args]
+        return [node for node in found if isinstance(node, ast.Name | ast.Subscript)]
+
+    def has_many_axes(self, node: ast.AST) -> bool:
+        """Whether this code names an argument that is more than a table of rows and columns."""
+        return any(getattr(self.given.get(name), "ndim", 0) > 2 for name in read(node))
+
     def each(self, kind: Any) -> list[Any]:
         return [node for node in self.nodes if isinstance(node, kind)]
 

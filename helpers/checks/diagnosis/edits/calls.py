@@ -22,6 +22,11 @@ CONFUSED = [
     ("keys", "values", "items"),
     ("minimum", "maximum"),
 ]
+AXES_OF_A_TABLE = "In a table, `axis=0` gives one result for each column, `axis=1` for each row."
+MANY_AXES = (
+    "The axes that you name disappear, and the others stay: summing an array of shape (5, 4, 3) "
+    "with `axis=0` leaves (4, 3), and with `axis=(1, 2)` leaves (5,)."
+)
 
 
 def call_edits(source: Source) -> Iterator[Edit]:
@@ -60,14 +65,12 @@ def _other_axis(source: Source, node: ast.Call) -> Iterator[Edit]:
     others = [keyword for keyword in node.keywords if keyword.arg != "axis"]
     given = len(others) < len(node.keywords)
     fault = "works along the wrong axis" if given else "has no `axis`, so it takes in everything"
-    why = (
-        f"{source.quote(node)} {fault}. In a table, axis=0 gives one result for each column and "
-        "axis=1 one for each row."
-    )
-    for axis in ("0", "1", "None", "(1, 2)", "(2, 3)"):
+    for axis in ("0", "1", "None", "2", "(1, 2)", "(2, 3)"):
+        is_table = axis in ("0", "1", "None") and not source.has_many_axes(source.tree)
+        why = f"{source.quote(node)} {fault}. {AXES_OF_A_TABLE if is_table else MANY_AXES}"
         pattern: Any = ast.parse(f"_(axis={axis})", mode="eval").body
         changed = altered(node, keywords=[*others, *pattern.keywords])
-        yield Edit({node: changed}, why, COMMON if len(axis) == 1 else RARE, ("axis", axis))
+        yield Edit({node: changed}, why, COMMON if axis in "01" else RARE, ("axis", axis))
 
 
 def _other_reach(source: Source, node: Any) -> Iterator[Edit]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from helpers.checks.diagnosis.edits.arithmetic import arithmetic_edits
 from helpers.checks.diagnosis.edits.calls import call_edits
+from helpers.checks.diagnosis.edits.conditions import condition_edits
 from helpers.checks.diagnosis.edits.edit import Edit
 from helpers.checks.diagnosis.edits.indexes import index_edits
 from helpers.checks.diagnosis.edits.missing_steps import missing_steps
@@ -16,7 +17,8 @@ from helpers.checks.diagnosis.source import Source
 
 def all_edits(source: Source, rarest: int) -> list[Edit]:
     """Every single edit and, since a slip is often made twice, each family of them at once."""
-    makers = (statement_edits, index_edits, name_edits, arithmetic_edits, number_edits, call_edits)
+    makers = [condition_edits, statement_edits, index_edits, name_edits]
+    makers += [arithmetic_edits, number_edits, call_edits]
     singles = [edit for make in makers for edit in make(source) if edit.rarity <= rarest]
     singles += missing_steps(source, rarest)
     families: dict[object, list[Edit]] = defaultdict(list)

@@ -61,6 +61,11 @@ def _other_index(source: Source, node: Any) -> Iterator[Edit]:
             f"{here} picks from the first axis of `{table}`, the rows. You need the second, the "
             "columns: put a colon and a comma in front, for every row."
         )
+        if source.has_many_axes(node.value):
+            why = (
+                f"{here} picks from the first axis of `{table}`, and you need the second. Put a "
+                "colon and a comma in front, to keep all of the first."
+            )
         yield Edit({node: _indexed(node, f":, {ast.unparse(index)}")}, why, COMMON, (":,", table))
     if isinstance(node.ctx, ast.Load):
         fault = "reverses it" if here.endswith("::-1]`") else "takes only a part of it"

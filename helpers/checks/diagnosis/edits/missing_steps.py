@@ -33,7 +33,7 @@ MISSING = {
     "np.sum({})": "has to be added up to one number.",
     "np.mean({})": "has to be averaged to one number.",
     "np.sum({}, axis=1)": "has to be added up along each row.",
-    "sorted({})": "is in an order that matters here, and it is not the right one.",
+    "sorted({})": "has to be sorted first: the order of its items changes the result.",
     "np.abs({})": "can be negative, where only its size should count.",
     "({})[::-1]": "is in reverse order.",
     "({})[0]": "holds what you need inside it, as its first item.",

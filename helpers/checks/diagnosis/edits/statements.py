@@ -76,7 +76,7 @@ def _into_loop(source: Source, node: ast.stmt, later: list[ast.stmt]) -> Iterato
             yield Edit(
                 {loop: altered(loop, body=[node, *loop.body])},
                 f"{source.quote(node)} runs only before the loop {source.quote(loop)}, so each "
-                "pass carries on with the value from the pass before. Each needs a fresh one.",
+                "pass carries on with the value from the pass before. It belongs inside that loop.",
                 family=("into", loop, bool(read(node))),
             )
 
@@ -98,7 +98,7 @@ def _one_statement(source: Source, node: Any) -> Iterator[Edit]:
         case ast.AugAssign(target=target, op=op, value=value):
             name, right = ast.unparse(target), ast.unparse(value)
             total = ast.unparse(ast.BinOp(target, op, value))
-            why = f"{line} changes the array itself, under every name that it has. Build a new one."
+            why = f"{line} changes the original array. Build a new one, as `a = a + b` does."
             yield Edit({node: statement(f"{name} = {total}")}, why, family="in place")
             why = f"{line} builds on the old `{name}`, where it should replace it."
             yield Edit({node: statement(f"{name} = {right}")}, why, OCCASIONAL)
