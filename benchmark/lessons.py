@@ -2,7 +2,6 @@
 
 import inspect
 import io
-import os
 import time
 from argparse import Namespace
 from collections.abc import Callable
@@ -23,7 +22,6 @@ DATA = {"points", "labels", "X", "y", "pixels", "history", "simple", "complex_",
 
 
 def time_lessons(course: Course, assignment: Assignment, folder: Path, options: Namespace) -> None:
-    os.environ["COURSE_OFFLINE"] = "1"
     for notebook in assignment.notebooks:
         start = time.perf_counter()
         cells = _cell_seconds(notebook)

@@ -13,7 +13,6 @@ import psutil
 from grader.course.settings import Course
 
 PATH = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-ENVIRONMENT = os.environ | {"PATH": PATH, "COURSE_OFFLINE": "1"}
 
 
 def timed(course: Course, *command: str, **environment: str) -> tuple[float, float]:
@@ -21,7 +20,11 @@ def timed(course: Course, *command: str, **environment: str) -> tuple[float, flo
     start, peak = time.perf_counter(), 0
     with tempfile.TemporaryFile("w+") as log:
         process = subprocess.Popen(
-            command, cwd=course.root, env={**ENVIRONMENT, **environment}, stdout=log, stderr=log
+            command,
+            cwd=course.root,
+            env=os.environ | {"PATH": PATH} | environment,
+            stdout=log,
+            stderr=log,
         )
         while process.poll() is None:
             with suppress(psutil.Error, subprocess.TimeoutExpired):

@@ -82,7 +82,8 @@ def lab_cells():
         ),
         cell(
             "task",
-            "Explore.\n=== BEGIN MARK SCHEME ===\nLook for the word outlier.\n=== END MARK SCHEME ===",
+            "Explore.\n=== BEGIN MARK SCHEME ===\nLook for the word outlier.\n"
+            "=== END MARK SCHEME ===",
             new_markdown_cell,
             task=True,
             locked=True,
