@@ -124,7 +124,7 @@ def hand_in_lab(course, student, answers):
 def graded_both_ways(stock, name):
     """A copy of the course is graded by us, and the course itself by stock nbgrader."""
     ours = Course.at(Path(shutil.copytree(stock.root, stock.root.with_name("ours"))))
-    run(stock, "nbgrader", "autograde", name)
+    run(stock, "nbgrader", "autograde", name, PYTHONPATH="")  # or ours would hide its helpers.py
     run(ours, "course", "grade", name)
     return ours, stock
 

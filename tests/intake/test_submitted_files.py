@@ -265,8 +265,12 @@ def test_harmless_edits_leave_the_marks_alone(
     folder = tmp_path_factory.mktemp("edited") / NAME
     folder.mkdir()
     (folder / name).write_bytes(save(as_colab(notebook) if colab else notebook).encode())
-    outcomes = grade_submission(launcher, "", folder).result.cells
-    assert losing(SIGMOID, PULL) == {
-        one.key: sum(outcomes[f"three_neurons/{t.key}"].score(t.points) for t in one.tests)
+    result = grade_submission(launcher, "", folder).result
+    scores = {
+        one.key: [result.cells[f"three_neurons/{t.key}"].score(t.points) for t in one.tests]
         for one in NOTEBOOK.coded
     }
+    if result.unclaimed:  # stray text may be the missing answer
+        assert scores[PULL] == [None]
+        scores[PULL] = [0]
+    assert losing(SIGMOID, PULL) == {key: sum(marks) for key, marks in scores.items()}
