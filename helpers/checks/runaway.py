@@ -4,6 +4,7 @@ import _thread
 import contextlib
 import io
 import signal
+import sys
 import threading
 import time
 import traceback
@@ -52,11 +53,15 @@ def _ticking(look: Callable[[int, FrameType | None], None], interval: float) -> 
     has_timer = hasattr(signal, "setitimer")  # Windows has none
     number = signal.SIGALRM if has_timer else signal.SIGTERM
     previous = signal.signal(number, look)
+    # A tick that comes while a generator is being closed cannot raise, and Python would print it.
+    report = sys.unraisablehook
+    sys.unraisablehook = lambda lost: None if lost.exc_type is _TimeUp else report(lost)
     stop = _start_timer(interval) if has_timer else _start_thread(interval, number)
     try:
         yield
     finally:
         stop()
+        sys.unraisablehook = report
         signal.signal(number, previous or signal.SIG_DFL)
 
 
