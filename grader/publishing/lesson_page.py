@@ -82,6 +82,9 @@ def _split(text: str) -> tuple[str, str]:
 
 
 def _fold(cells: list[Json]) -> list[Json]:
+    """A fold with nothing to see in it would only tease."""
+    if all(cell["source"].strip() in ("", WITHHELD) for cell in cells):
+        return cells
     return [_prose(FOLD), *cells, _prose("</details>")]
 
 

@@ -1,6 +1,7 @@
 """The website, as files and in Chromium, under a sub-path as GitHub Pages serves it."""
 
 import base64
+import re
 import threading
 from html.parser import HTMLParser
 from urllib.parse import unquote, urlsplit
@@ -67,6 +68,10 @@ def test_no_link_is_broken_and_every_figure_is_there(published_folder):
         outputs = [one.get("data", {}) for cell in lesson.outputs.values() for one in cell]
         assert len(page.pictures) == sum("image/png" in data for data in outputs) > 0
         assert all(len(description) > 20 for description in page.pictures)
+        assert not re.search(
+            r'look</summary>\s*(<p class="withheld">[^<]*</p>\s*)*</details>',
+            path.read_text(encoding="utf-8"),
+        )
         assert page.depth == 0 and "<code>\\" not in path.read_text(encoding="utf-8")
         assert (site / lesson.path).read_bytes() == (published_folder / lesson.path).read_bytes()
 
@@ -84,6 +89,12 @@ def test_it_works_in_a_browser_with_no_internet(published_folder):
             browser.execute_script("document.querySelectorAll('details').forEach(d => d.open = 1)")
             assert browser.execute_script("return document.documentElement.scrollWidth") == 390
             played += len([play(browser, one) for one in find_all(browser, ".animation")])
+        browser.get(f"{address}/02-three-neurons/three_neurons.html")
+        assert find(browser, ".cell_output a:has(img)").get_attribute("href").endswith(".png")
+        for _ in range(2):  # the drawer closes on a tap, and can be opened again
+            browser.execute_script("document.querySelector('.secondary-toggle').click()")
+            browser.execute_script("arguments[0].click()", find(browser, "dialog[open] a"))
+            until(lambda: not find_all(browser, "dialog[open], dialog .bd-toc-nav"))
         browser.get(f"{address}/search.html?q=backpropagation")
         until(lambda: "three neurons" in find(browser, "#search-results").text)
         assert browser.get_log("browser") == []
@@ -93,6 +104,9 @@ def test_it_works_in_a_browser_with_no_internet(published_folder):
 
 def play(browser, animation):
     browser.execute_script("arguments[0].scrollIntoView({behavior: 'instant'})", animation)
+    find(animation, ".main-svg")
+    edge = "return arguments[0].firstChild.getBoundingClientRect().right"
+    until(lambda: browser.execute_script(edge, animation) <= 390)
     button, before = find(animation, ".updatemenu-button"), find(animation, ".gtitle").text
     browser.execute_script("arguments[0].dispatchEvent(new MouseEvent('click'))", button)
     until(lambda: find(animation, ".gtitle").text != before)

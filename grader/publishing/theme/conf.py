@@ -32,8 +32,9 @@ html_theme_options = {
 }
 html_context = {"default_mode": "light"}  # the figures are drawn on white
 html_math_renderer = "mathml"
-html_static_path = ["site.css", "animations.js", "plotly.min.js"]
+html_static_path = ["site.css", "site.js", "animations.js", "plotly.min.js"]
 html_css_files = ["site.css"]
+html_js_files = [("site.js", {"defer": "defer"})]
 html_copy_source = html_use_index = html_show_copyright = False
 
 
@@ -61,6 +62,8 @@ def _find_pictures(_app: Any, tree: Any) -> None:
 def _add_to_page(app: Any, _name: str, _template: str, context: Any, _tree: Any) -> None:
     # Without an icon, browsers ask the server's root for one, and log an error.
     context["metatags"] = context.get("metatags", "") + '<link rel="icon" href="data:,">'
-    if 'class="animation"' in context.get("body", ""):
+    # Search results show a page's bare text, in which a term would run into its meaning.
+    context["body"] = context.get("body", "").replace("</dt>", "</dt> ")
+    if 'class="animation"' in context["body"]:
         for script in ("plotly.min.js", "animations.js"):
             app.add_js_file(script, loading_method="defer")
