@@ -1,51 +1,59 @@
 """`course build`: from `source/` to `release/`, `solutions/` and `helpers/exercises/`."""
 
+import filecmp
 import json
-from collections import Counter
 from collections.abc import Sequence
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from grader import files
-from grader.authoring import examples, solutions
+from grader.authoring import examples, side_files, solutions
+from grader.authoring.layout import faults_of_layout
 from grader.course.assignment import Notebook
 from grader.course.earlier import retired_by
-from grader.course.known_answers import answers_folder
+from grader.course.known_answers import known_answers
 from grader.course.release import generate
 from grader.course.settings import Course
-from grader.course.sources import load, select
+from grader.course.sources import select
 from grader.errors import CourseError
-from grader.gradebook.cells import require_same_cells
-from grader.hashes import hash_files
+from grader.hashes import hash_files, hash_values
+
+Unbuilt = dict[str, Exception]  # why a check could not be made, by exercise
 
 
 def build(course: Course, names: Sequence[str] = ()) -> list[Path]:
     """Bring the generated files up to date, and return those that changed."""
     notebooks = select(course, names)
-    _require_orderly(course, notebooks)
-    made: dict[Path, Any] = dict(_releases(course, notebooks))
+    faults = faults_of_layout(course, notebooks)
+    made: dict[Path, Any] = dict(_copied(course, notebooks))
     for notebook in notebooks:
         release = made[course.folder("release") / notebook.path.parent.name / notebook.path.name]
         made = retired_by(course, notebook.path, release) | made  # and so written first
-    checks = {course.checks_file(book.name): book for book in notebooks}
+    checks = {course.checks_file(book.name): book for book in notebooks if not book.ordinary}
     before = {path: path.read_bytes() for path in checks if path.exists()}
-    changed = []
+    changed, unbuilt = [], dict[Notebook, Unbuilt]()
     try:
         for path, notebook in checks.items():  # written first, since the solutions use them
             if _stamp(path) != (stamp := _checks_stamp(course, notebook)):
-                described = examples.describe(course, notebook)
+                described, unbuilt[notebook] = examples.describe(course, notebook)
                 files.write(path, json.dumps({"built_from": stamp, "exercises": described}) + "\n")
                 changed.append(path)
         for notebook in notebooks:
-            path = _solution_path(course, notebook)
-            if _stamp(path) != (stamp := _solution_stamp(course, notebook)):
-                made[path] = solutions.worked(course, notebook, stamp)
+            path, stamp = _solution_path(course, notebook), _solution_stamp(course, notebook)
+            if notebook.ordinary and path.exists() and not _stamp(path):
+                faults.append(f"{path} was not made by `course build`. Move it elsewhere.")
+            elif _stamp(path) != stamp or unbuilt.get(notebook):
+                made[path], found = _tried(course, notebook, stamp, unbuilt.get(notebook, {}))
+                faults += found
+        _refuse_if_any(faults)
     except BaseException:
         for path in changed:
             files.write(path, before[path]) if path in before else path.unlink()
         raise
     changed += [path for path, content in made.items() if files.write(path, content)]
-    for path in [] if names else _leftovers(course, notebooks):
+    for path in _leftovers(course, notebooks, set(made), everywhere=not names):
         path.unlink()
         changed.append(path)
     return changed
@@ -54,37 +62,61 @@ def build(course: Course, names: Sequence[str] = ()) -> list[Path]:
 def stale(course: Course, names: Sequence[str] = ()) -> list[Path]:
     """The generated files that a build would change."""
     notebooks = select(course, names)
-    _require_orderly(course, notebooks)
+    _refuse_if_any(faults_of_layout(course, notebooks))
+    copied = _copied(course, notebooks)
     found = [
         path
-        for path, content in _releases(course, notebooks).items()
+        for path, content in copied.items()
         if not path.exists() or path.read_bytes().splitlines() != content.splitlines()
     ]
     for notebook in notebooks:
-        if _stamp(path := course.checks_file(notebook.name)) != _checks_stamp(course, notebook):
+        path = course.checks_file(notebook.name)
+        if not notebook.ordinary and _stamp(path) != _checks_stamp(course, notebook):
             found.append(path)
         if _stamp(path := _solution_path(course, notebook)) != _solution_stamp(course, notebook):
             found.append(path)
-    return found + ([] if names else _leftovers(course, notebooks))
+    return found + _leftovers(course, notebooks, set(copied), everywhere=not names)
 
 
-def _require_orderly(course: Course, notebooks: list[Notebook]) -> None:
-    for folder in {notebook.path.parent for notebook in notebooks}:
-        if side := [path for path in folder.glob("[!.]*") if path.suffix != ".ipynb"]:
-            raise CourseError(f"Move {side[0]} elsewhere: nbgrader would hand it to students.")
-        require_same_cells(course, load(course, folder.name))
-    names = Counter(f"notebook {notebook.name}" for notebook in notebooks)
-    names += Counter(f"exercise {one.key}" for book in notebooks for one in book.coded)
-    if repeated := [name for name, count in names.items() if count > 1]:
-        raise CourseError(f"The course has more than one {repeated[0]}. Rename one of them.")
+def _tried(
+    course: Course, notebook: Notebook, stamp: str, unbuilt: Unbuilt
+) -> tuple[str, list[str]]:
+    """The worked notebook, and why its solutions would not get full marks from the real grader."""
+    from grader.authoring.blame import blamed  # a build with nothing to do needs none of these
+    from grader.grading.workers import WorkerLost, Workers
+    from grader.runner import sandbox
+    from grader.runner.launcher import launch
+
+    with (
+        launch(course, [notebook], sandboxed=not sandbox.missing()) as launcher,
+        closing(Workers(course.root, 1)) as workers,
+    ):
+        worked, errors = solutions.worked(course, notebook, stamp)
+        ((_, found),) = workers.each([partial(blamed, launcher, notebook.path, errors, {*unbuilt})])
+    name = notebook.path.name
+    if isinstance(found, WorkerLost):
+        found = [f"{name}: the fault is a test's, which ends the process that runs it."]
+    # Jupyter's run tells of a cell that fails, unless it fails only without the demos.
+    told = examples.CellFailed if found else ()
+    own = [f"{name}, {key}: {why}" for key, why in unbuilt.items() if not isinstance(why, told)]
+    return worked, own + found
 
 
-def _releases(course: Course, notebooks: list[Notebook]) -> dict[Path, bytes]:
-    return {
-        course.folder("release") / notebook.path.parent.name / name: content
-        for notebook in notebooks
-        for name, content in generate(course, notebook.path.parent.name, notebook.name).items()
-    }
+def _refuse_if_any(faults: list[str]) -> None:
+    if faults:
+        listing = "".join(f"\n  {fault}" for fault in faults)
+        raise CourseError(f"nothing was built. {len(faults)} to put right:{listing}")
+
+
+def _copied(course: Course, notebooks: list[Notebook]) -> dict[Path, bytes]:
+    """The generated files that are made without running anything."""
+    found = {}
+    for notebook in notebooks:
+        assignment = notebook.path.parent.name
+        for name, content in generate(course, assignment, notebook.name).items():
+            found[course.folder("release") / assignment / name] = content
+        found |= side_files.copies(course, notebook)
+    return found
 
 
 def _solution_path(course: Course, notebook: Notebook) -> Path:
@@ -92,14 +124,21 @@ def _solution_path(course: Course, notebook: Notebook) -> Path:
 
 
 def _checks_stamp(course: Course, notebook: Notebook) -> str:
-    known = [answers_folder(course, notebook.path) / f"{one.key}.toml" for one in notebook.coded]
-    code = sorted((course.root / "helpers").rglob("*.py"), key=Path.as_posix)
-    return hash_files([notebook.path, *filter(Path.exists, known), *code])
+    known = [known_answers(course, notebook.path, one.key) for one in notebook.coded]
+    beside = list(side_files.side_contents(course, notebook))
+    inputs = [notebook.path, *(notebook.path.parent / name for name in beside)]
+    sources = [cell.source for cell in notebook.cells]  # a header's cells are among them
+    return hash_values([known, beside, sources, hash_files(inputs + _helpers(course, "*.py"))])
 
 
 def _solution_stamp(course: Course, notebook: Notebook) -> str:
-    templates = sorted((course.root / "helpers").rglob("*.jinja"))
-    return _checks_stamp(course, notebook) + hash_files(templates)
+    return _checks_stamp(course, notebook) + hash_files(_helpers(course, "*.jinja"))
+
+
+def _helpers(course: Course, pattern: str) -> list[Path]:
+    generated = course.checks_file("any").parent
+    paths = sorted((course.root / "helpers").rglob(pattern), key=Path.as_posix)
+    return [path for path in paths if not path.is_relative_to(generated)]
 
 
 def _stamp(path: Path) -> str:
@@ -111,13 +150,22 @@ def _stamp(path: Path) -> str:
     return str(document.get("metadata", document).get("built_from", ""))
 
 
-def _leftovers(course: Course, notebooks: list[Notebook]) -> list[Path]:
-    """Generated files whose source notebook is gone."""
-    sources = {(book.path.parent.name, book.name) for book in notebooks}
-    sources |= {("exercises", book.name) for book in notebooks}
-    generated = [
-        *course.folder("release").glob("[!.]*/*.ipynb"),
-        *course.root.glob("solutions/[!.]*/*.ipynb"),
-        *course.root.glob("helpers/exercises/*.json"),
-    ]
-    return [path for path in generated if (path.parent.name, path.stem) not in sources]
+def _leftovers(
+    course: Course, notebooks: list[Notebook], copied: set[Path], everywhere: bool
+) -> list[Path]:
+    """Generated files whose source is gone. What a person put in those folders is spared."""
+    release, worked = course.folder("release"), course.root / "solutions"
+    checks = course.checks_file("any").parent
+    found = set()
+    for name in ["[!.]*"] if everywhere else {book.path.parent.name for book in notebooks}:
+        found |= {path for path in checks.glob(f"{name}/**/*") if path.suffix != ".pyc"}
+        for path in worked.glob(f"{name}/**/*"):
+            twin = release / path.relative_to(worked)
+            if path.is_file() and twin.is_file() and filecmp.cmp(path, twin, shallow=False):
+                found |= {path, twin}  # a side file, which may have been taken back as a secret
+    if everywhere:
+        found |= {*release.glob("[!.]*/*.ipynb"), *checks.glob("*.json")}
+        found |= set(filter(_stamp, worked.glob("[!.]*/*.ipynb")))
+    found -= {course.checks_file(book.name) for book in notebooks if not book.ordinary}
+    found -= {*copied, *(_solution_path(course, book) for book in notebooks)}
+    return sorted(filter(Path.is_file, found))

@@ -10,17 +10,20 @@ from typing import Any
 
 from tqdm import tqdm
 
+from grader.authoring.layout import faults_of_layout
 from grader.authoring.mutants import mutants
 from grader.course.assignment import Exercise, Notebook
 from grader.course.known_answers import known_answers
 from grader.course.settings import Course
 from grader.course.sources import load_notebook, select
+from grader.errors import CourseError
 from grader.grading.results import CellResult
 from grader.grading.self_test import worked
 from grader.grading.submission import run_notebook
-from grader.grading.workers import Job, Workers
+from grader.grading.workers import Job, WorkerLost, Workers
 from grader.runner import sandbox
 from grader.runner.launcher import Launcher, launch
+from helpers.checks.exercise import exercises
 
 MUTANT_SECONDS = 3  # many of them never end
 
@@ -39,14 +42,17 @@ class Variant:
 def verify(course: Course, names: Sequence[str], with_mutants: bool) -> list[str]:
     """Print the counts, and return what is wrong."""
     notebooks = select(course, names)
-    trials, faults = [], []
+    if faults := faults_of_layout(course, notebooks):
+        return faults
+    for notebook in notebooks:
+        if not notebook.ordinary and not course.checks_file(notebook.name).exists():
+            raise CourseError(f"{notebook.name} has not been built. Run `course build` first.")
+    trials = []
     for notebook in notebooks:
         for exercise in notebook.coded:
             known = known_answers(course, notebook.path, exercise.key)
-            own = list(_trials(notebook, exercise, known, with_mutants))
+            own = list(_trials(notebook, exercise, known, with_mutants)) if exercise.tests else []
             trials += own
-            if len(known.get("right", [])) < 2 or len(known.get("wrong", [])) < 3:
-                faults.append(f"{exercise.key}: needs two right answers and three wrong ones")
             gone = set(known.get("equivalent", [])) - {trial.name for trial in own}
             faults += [f"{exercise.key}: no such mutant: {name}" for name in gone if with_mutants]
     for assignment in {notebook.path.parent for notebook in notebooks}:
@@ -68,18 +74,29 @@ def _trials(
     notebook: Notebook, exercise: Exercise, known: dict[str, Any], with_mutants: bool
 ) -> Iterator[Variant]:
     trial = partial(Variant, notebook.path, exercise.key)
-    yield trial("right", "the solution", exercise.answer.source)
+    yield trial("right", "the solution", exercise.answer.worked)
     for right in known.get("right", []):
         yield trial("right", right["name"], right["code"])
+    check = None if notebook.ordinary else exercises().get(exercise.key)
     for wrong in known.get("wrong", []):
-        mistake = wrong["message" if wrong.get("hidden") else "name"]
-        yield trial("wrong", wrong["name"], wrong["code"], mistake)
-    for name, code in (
-        mutants(exercise.answer.source, exercise.answer.secret_lines).items()
-        if with_mutants
-        else ()
-    ):
-        yield trial("mutant", name, code, excused=name in known.get("equivalent", {}))
+        is_recognised = check and not check.variables and not wrong.get("hidden")
+        mistake = wrong["name"] if is_recognised else wrong.get("message", "")
+        yield trial("wrong", wrong["name"], wrong["code"], "" if notebook.ordinary else mistake)
+    if check and check.options:
+        yield from _other_options(notebook, exercise, *check.variables, options=check.options)
+    elif with_mutants and not notebook.ordinary:
+        for name, code in mutants(exercise.answer.source, exercise.answer.secret_lines).items():
+            yield trial("mutant", name, code, excused=name in known.get("equivalent", {}))
+
+
+def _other_options(
+    notebook: Notebook, exercise: Exercise, name: str, options: list[Any]
+) -> Iterator[Variant]:
+    """Each option but the solution's has to lose marks."""
+    for place in range(len(options) - 1):
+        others = f"[one for one in {options!r} if one != {name}]"
+        code = f"{exercise.answer.worked}\n{name} = {others}[{place}]"
+        yield Variant(notebook.path, exercise.key, "wrong", f"other option {place + 1}", code)
 
 
 def _try_all(course: Course, notebooks: list[Notebook], trials: list[Variant]) -> Iterator[str]:
@@ -89,7 +106,9 @@ def _try_all(course: Course, notebooks: list[Notebook], trials: list[Variant]) -
     ):
         jobs: dict[Job, Variant] = {partial(_mark, launcher, trial): trial for trial in trials}
         for job, outcomes in tqdm(workers.each(jobs), total=len(jobs), disable=None, leave=False):
-            if fault := _fault(jobs[job], outcomes):
+            if isinstance(outcomes, WorkerLost):
+                yield f"{jobs[job].key}: {jobs[job].name!r} ends the process that judges it"
+            elif fault := _fault(jobs[job], outcomes):
                 yield f"{jobs[job].key}: {fault}"
 
 
@@ -101,8 +120,8 @@ def _mark(launcher: Launcher, trial: Variant) -> list[CellResult]:
         for exercise in notebook.coded
         if exercise.key == trial.key or (trial.kind == "right" and trial.key in exercise.builds_on)
     ]
-    exercises = tuple(one if one in tested else replace(one, tests=()) for one in notebook.coded)
-    notebook = replace(notebook, exercises=exercises)
+    kept = tuple(one if one in tested else replace(one, tests=()) for one in notebook.coded)
+    notebook = replace(notebook, exercises=kept)
     if trial.kind == "mutant":
         launcher = replace(launcher, limits=replace(launcher.limits, cell_seconds=MUTANT_SECONDS))
     submitted = worked(notebook, {trial.key: trial.code})
@@ -117,7 +136,7 @@ def _fault(trial: Variant, outcomes: list[CellResult]) -> str:
         return f"{trial.name!r} is left open for a tutor: {doubts[0]}"
     if not failed:
         return f"this {trial.kind} answer keeps full marks: {trial.name}"
-    if trial.kind == "wrong" and trial.mistake not in {outcome.mistake for outcome in failed}:
+    if trial.kind == "wrong" and trial.mistake not in {"", *(one.mistake for one in failed)}:
         return f"{trial.name!r} is not recognised. It gets: {failed[0].diagnosis}"
     return ""
 

@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 
-from grader.cli.arguments import Commands, add_command
+from grader.cli.arguments import Commands, add_command, short
 from grader.course.settings import Course
 from grader.errors import CourseError
 
 
 def add_commands(commands: Commands) -> None:
+    parser = add_command(commands, new)
+    parser.add_argument("name", metavar="NAME", help="its folder in source/, such as 03-means")
+
     parser = add_command(commands, build)
     parser.add_argument("notebooks", metavar="NOTEBOOK", nargs="*")
     parser.add_argument("--check", action="store_true", help="only fail if they are stale")
@@ -17,12 +20,20 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument("--mutants", action="store_true", help="also try mutated solutions")
 
 
+def new(course: Course, name: str) -> None:
+    """write a small working assignment to start from"""
+    from grader.authoring.new import new
+
+    listing = "".join(f"\n  {short(path)}" for path in new(course, name))
+    print(f"Written:{listing}\nEdit them, then run `course build {name}`.")
+
+
 def build(course: Course, notebooks: Sequence[str], check: bool) -> None:
     """make release/ and solutions/ from source/"""
     from grader.authoring import build
 
     paths = (build.stale if check else build.build)(course, notebooks)
-    listing = "".join(f"\n  {path.relative_to(course.root)}" for path in paths)
+    listing = "".join(f"\n  {short(path)}" for path in paths)
     if check and paths:
         raise CourseError(f"these files are stale. Run `course build`.{listing}")
     print(f"Updated:{listing}" if paths else "Everything is up to date.")

@@ -44,7 +44,9 @@ def run_demo(course: Course) -> None:
     with (folder / CONFIG).open("a", encoding="utf-8") as settings:
         settings.write(SETTINGS)
     copy = Course.at(folder)
-    assignment = load(copy, copy.assignments[-1])
+    assignment = max(
+        (load(copy, name) for name in copy.assignments[::-1]), key=lambda one: one.points
+    )
     name = assignment.name
     _write_download(copy, assignment, folder / "download.zip")
     _write_sheet(assignment, folder / "sheet.csv")

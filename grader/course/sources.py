@@ -29,13 +29,8 @@ def load(course: Course, name: str) -> Assignment:
         known = ", ".join(course.assignments)
         raise CourseError(f"There is no assignment {name!r}. The assignments are: {known}.")
     paths = sorted((course.folder("source") / name).glob("*.ipynb"))
-    notebooks, faults = [], list(unsupported_settings(course))
-    for path in paths:
-        try:
-            notebooks.append(load_notebook(course, path))
-        except CourseError as error:
-            faults.append(str(error))
-    if faults:
+    notebooks, faults = _load_each(course, paths)
+    if faults := [*unsupported_settings(course), *faults]:
         raise CourseError("\n".join([f"{name} cannot be used as it is.", *faults]))
     return Assignment(name, tuple(notebooks))
 
@@ -48,7 +43,20 @@ def select(course: Course, names: Iterable[str] = ()) -> list[Notebook]:
         known = ", ".join(path.stem for path in paths)
         raise CourseError(f"There is no notebook {min(unknown)!r}. The notebooks are: {known}.")
     chosen = [path for path in paths if not wanted or wanted & {path.stem, path.parent.name}]
-    return [load_notebook(course, path) for path in chosen]
+    notebooks, faults = _load_each(course, chosen)
+    if faults:
+        raise CourseError("\n".join(faults))
+    return notebooks
+
+
+def _load_each(course: Course, paths: list[Path]) -> tuple[list[Notebook], list[str]]:
+    notebooks, faults = [], []
+    for path in paths:
+        try:
+            notebooks.append(load_notebook(course, path))
+        except CourseError as error:
+            faults.append(str(error))
+    return notebooks, faults
 
 
 def notebooks_besides(course: Course, name: str) -> list[Notebook]:

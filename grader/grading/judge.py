@@ -192,7 +192,7 @@ class Judge:
 
     def _has_unmet_tick(self, test: Cell) -> bool:
         copies = (cell for cell in self.submitted.cells if cell.known is test)
-        ticked = any(text.startswith("✓") for cell in copies for _, text in cell.saved)
+        ticked = any(text.startswith(("✓", "●")) for cell in copies for _, text in cell.saved)
         is_lost = self.cells[test.key].status is not CellStatus.OPEN
         return ticked and is_lost and test.key in self.failed_check
 

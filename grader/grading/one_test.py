@@ -4,13 +4,12 @@ import ast
 import re
 import traceback
 import warnings
-from contextlib import redirect_stdout
+from contextlib import chdir, redirect_stdout
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from types import CodeType
 from typing import Any
 
-from grader.course.assignment import Cell
 from grader.course.names import names_in
 from grader.grading.disclosure import Trial, disclosed, left_open
 from grader.grading.own_limits import own_time_limit
@@ -18,12 +17,13 @@ from grader.grading.plan import Test
 from grader.grading.results import CellResult, CellStatus
 from grader.runner.connection import ENDED
 from grader.runner.refusals import ANY_NAME, Refusal
-from grader.runner.remote import Link
+from grader.runner.remote import CannotBePassed, Link
 from grader.runner.session import Session
 from grader.runner.watch import Stopped
-from helpers.checks.exercise import ExerciseCheck
+from helpers.checks.exercise import ExerciseCheck, exercises
 from helpers.checks.notebook import marker
 from helpers.checks.runaway import CappedText
+from helpers.checks.values import plain
 from helpers.checks.verdict import NOT_ATTEMPTED, State, Verdict, assess
 
 PART = re.compile(r"""\bpart=["']([^"']*)""")
@@ -32,6 +32,8 @@ NOT_ATTEMPTED_TEXT = "Not attempted."
 FURTHER = "The visible check passes, but a further case does not. "
 UNDEFINED = " is not defined when your notebook is run."
 NOT_RIGHT = "Not right: "
+RAISED = "Your code raised"
+FAULTY = "has a fault of its own"
 
 
 class CheckFailed(Exception):
@@ -55,16 +57,18 @@ def run_test(
     source = test.cell.source if hidden else test.cell.released
     wanted = (names_in(source).uses - names_in(source).binds) & answers
     try:
-        trial = _attempt(session, test.cell, wanted, hidden, seconds_a_call)
+        trial = _attempt(session, test, wanted, hidden, seconds_a_call)
         if ENDED in trial.sentence:  # something outside may have killed it
-            trial = _attempt(session, test.cell, wanted, hidden, seconds_a_call)
+            trial = _attempt(session, test, wanted, hidden, seconds_a_call)
     except FaultyTest as fault:
-        return left_open(f"the test {test.cell.key} has a fault of its own: it raises {fault}")
+        more = f". {_in_full(fault.__cause__, source)}" if session.for_author else ""
+        return left_open(f"the test {test.cell.key} {FAULTY}: it raises {fault}{more}")
     if trial.status in (CellStatus.WRONG, CellStatus.BLANK) and not trial.refusal:
         missing = trial.status is CellStatus.BLANK or "is not defined" in trial.evidence
         names = wanted & test.exercise.defines or wanted
         trial = replace(trial, refusal=session.refusal_of({*names, *[ANY_NAME] * missing}))
-    return disclosed(trial, test.exercise.label, session.has_seen_secrets)
+    secret = session.has_seen_secrets and not session.for_author
+    return disclosed(trial, test.exercise.label, secret)
 
 
 def explained(session: Session, test: Test, result: CellResult) -> CellResult:
@@ -78,12 +82,19 @@ def explained(session: Session, test: Test, result: CellResult) -> CellResult:
 
 
 def _attempt(
-    session: Session, test: Cell, wanted: frozenset[str], hidden: bool, seconds_a_call: float
+    session: Session, test: Test, wanted: frozenset[str], hidden: bool, seconds_a_call: float
 ) -> Trial:
-    link, token = session.link(seconds_a_call), marker.set(_skip_check if hidden else _check)
+    source = test.cell.source if hidden else test.cell.released
+    # A notebook may be run more than once, which must not give a student more than one guess.
+    chosen = session.choices.setdefault(test.exercise.key, {})
+    link = session.link(seconds_a_call)
+    token = marker.set(_skip_check if hidden else partial(_check, chosen))
     try:
-        with own_time_limit(max(session.limits.cell_seconds, 10)):
-            _execute(link, test.source if hidden else test.released, wanted)
+        with (
+            own_time_limit(max(session.limits.cell_seconds, 10)),
+            chdir(session.launcher.side_files or "."),
+        ):
+            _execute(link, source, wanted, chosen)
     except Stopped as stopped:
         session.runner_lost()
         sentence = f"Your code {stopped}{' on a further case' * hidden}."
@@ -91,22 +102,26 @@ def _attempt(
             CellStatus.STOPPED, sentence, refusal=stopped.refused and Refusal(stopped.refused)
         )
     except Exception as error:
-        return replace(_failure(error, test, hidden), refusal=link.refusal)
+        trial = replace(_failure(error, test, hidden), refusal=link.refusal)
+        if session.for_author and not trial.evidence:
+            return replace(trial, evidence=_in_full(error, source))
+        return trial
     finally:
         marker.reset(token)
     return Trial(CellStatus.RIGHT)
 
 
-def _execute(link: Link, source: str, wanted: frozenset[str]) -> None:
-    names = link.look_up(wanted)
+def _execute(link: Link, source: str, wanted: frozenset[str], chosen: dict[str, Any]) -> None:
+    names = link.look_up(wanted) | chosen
     if absent := sorted(wanted - names.keys()):
         raise Undefined(absent[0] + UNDEFINED)
     with redirect_stdout(CappedText(0)), warnings.catch_warnings(action="ignore"):
         exec(_compiled(source), {"__name__": "__test__"} | names)
 
 
-def _failure(error: Exception, test: Cell, hidden: bool) -> Trial:
-    opening, from_runner = FURTHER * hidden, hasattr(error, "students_line")
+def _failure(error: Exception, test: Test, hidden: bool) -> Trial:
+    check = exercises().get(test.exercise.key)
+    opening = FURTHER if hidden and not (check and check.variables) else ""
     match error:
         case CheckFailed(verdict=verdict) if verdict is not NOT_ATTEMPTED:
             evidence = NOT_RIGHT + verdict.text()
@@ -115,14 +130,21 @@ def _failure(error: Exception, test: Cell, hidden: bool) -> Trial:
             return Trial(CellStatus.BLANK, NOT_ATTEMPTED_TEXT)
         case Undefined():
             return Trial(CellStatus.WRONG, str(error), evidence=str(error))
-        case _ if from_runner:
-            said = f"Your code raised {type(error).__name__}: {error}"
-            return Trial(CellStatus.WRONG, f"{opening}Your code raised an error.", evidence=said)
-        case NameError() | ImportError() | SyntaxError():
+        case _ if hasattr(error, "students_line"):
+            said = f"{RAISED} {type(error).__name__}: {error}"
+            return Trial(CellStatus.WRONG, f"{opening}{RAISED} an error.", evidence=said)
+        case NameError() | ImportError() | SyntaxError() | CannotBePassed():
             raise FaultyTest(type(error).__name__) from error
-    message = _assert_message(error, test.source if hidden else test.released)
+    message = _assert_message(error, test.cell.source if hidden else test.cell.released)
     sentence = message or "The result is not what the exercise asks for."
     return Trial(CellStatus.WRONG, opening + sentence, mistake=message)
+
+
+def _in_full(error: Any, source: str) -> str:
+    frames = traceback.walk_tb(error.__traceback__)
+    lines = [line for frame, line in frames if frame.f_code.co_filename == TEST_FILE]
+    where = f" in `{source.splitlines()[lines[-1] - 1].strip()}`" if lines else ""
+    return f"The test raises {error!r}{where}."
 
 
 def _assert_message(error: Exception, source: str) -> str:
@@ -145,10 +167,14 @@ def _assert_message(error: Exception, source: str) -> str:
     return "".join("..." if part is None else part for part in fixed) if any(fixed) else ""
 
 
-def _check(check: ExerciseCheck, answers: dict[str, Any], part: str) -> None:
+def _check(
+    chosen: dict[str, Any], check: ExerciseCheck, answers: dict[str, Any], part: str
+) -> None:
     verdict = assess(check, answers, part)
     if verdict.state is not State.RIGHT:
         raise CheckFailed(verdict)
+    if check.options:
+        chosen.update({name: plain(answers[name]) for name in check.variables})
 
 
 def _skip_check(check: ExerciseCheck, answers: dict[str, Any], part: str) -> None:

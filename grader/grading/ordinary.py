@@ -69,7 +69,7 @@ def _test(session: Session, test: Cell, source: str, ignored_warnings: str) -> C
         trial = Trial(CellStatus.PARTLY, "The test gave part of its points.", partial_credit=credit)
     else:
         trial = Trial(CellStatus.RIGHT)
-    return disclosed(trial, test.key, session.has_seen_secrets)
+    return disclosed(trial, test.key, session.has_seen_secrets and not session.for_author)
 
 
 def _failure(session: Session, ran: CellRun, source: str) -> Trial:

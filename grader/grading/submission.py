@@ -1,7 +1,8 @@
 """One submission in, one plain result out. Both `course grade` and `nbgrader autograde` use it."""
 
+import importlib
 from collections.abc import Iterator, Mapping
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path, PurePosixPath
@@ -29,6 +30,7 @@ from grader.intake.submission import Submission, SubmittedNotebook, prepare, rea
 from grader.pages.autograded import autograded
 from grader.runner.launcher import Launcher
 from grader.runner.session import Session
+from grader.runner.tensors import uses_torch
 from helpers.checks.exercise import exercises
 
 ABSENT = CellResult(CellStatus.BLANK, "This notebook was not handed in.")
@@ -69,7 +71,10 @@ def not_graded(assignment: Assignment, cause: str) -> GradedSubmission:
 
 
 def run_notebook(
-    launcher: Launcher, submitted: SubmittedNotebook, files: Mapping[str, bytes]
+    launcher: Launcher,
+    submitted: SubmittedNotebook,
+    files: Mapping[str, bytes],
+    for_author: bool = False,
 ) -> NotebookResult:
     """Judge one notebook, of either kind, with the student's own files beside it."""
     ordinary = submitted.notebook.ordinary
@@ -78,7 +83,10 @@ def run_notebook(
     imported = {module for source in own for module in modules_in(source)}
     libraries = sorted(one for one in imported if one.partition(".")[0] in SLOW_TO_IMPORT)[:100]
     limits = launcher.ordinary_limits if ordinary else launcher.limits
-    with closing(Session(launcher, limits, files, libraries)) as session:
+    if tensors := not ordinary and uses_torch(submitted.notebook):
+        with suppress(ImportError):
+            importlib.import_module("torch")  # before any test's clock starts
+    with closing(Session(launcher, limits, files, libraries, tensors, for_author)) as session:
         return (judge_ordinary if ordinary else judge_notebook)(submitted, session)
 
 

@@ -100,7 +100,8 @@ def _code_passages(code: str, stub: str) -> list[str]:
         return []
     if len(_bare("".join(own))) < SHORTEST:
         definitions = re.findall(r"^ *def .*", stub, re.MULTILINE)
-        return [_bare(start + "\n".join(own)) for start in [*definitions, stub.split("# YOUR")[0]]]
+        found = [_bare(start + "\n".join(own)) for start in [*definitions, stub.split("# YOUR")[0]]]
+        return [passage for passage in found if len(passage) >= PIECE]  # `k = 3` is everywhere
     return [_bare(code), *_passages(own)]
 
 

@@ -3,6 +3,7 @@
 import json
 import multiprocessing
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -130,10 +131,12 @@ def _environment() -> dict[str, str]:
 def _imported_by(notebooks: Iterable[Notebook]) -> list[str]:
     """The modules that the cells which grading runs import. Their names are no secret."""
     skipped = (Role.INSTALL, Role.DEMO)
-    sources = (
+    sources = [
         cell.source if book.ordinary or cell.role is not Role.TEST else ""
         for book in notebooks
         for cell in book.cells
         if cell.kind == "code" and cell.role not in skipped
-    )
+    ]
+    # The first of torch's optimisers imports this, which takes seconds.
+    sources += ["import torch._dynamo" for text in sources if re.search(r"\boptim\b", text)]
     return list(dict.fromkeys(module for source in sources for module in modules_in(source)))

@@ -38,7 +38,10 @@ class Session:
     limits: Limits
     files: Mapping[str, bytes]  # the student's own
     libraries: Sequence[str]  # to import before the clock starts
+    tensors: bool = False  # tests get them as tensors, not as arrays
+    for_author: bool = False  # it holds the solutions, so nothing is kept from the reader
     has_seen_secrets: bool = False
+    choices: dict[str, dict[str, Any]] = field(default_factory=dict)  # as first made, by exercise
     _connection: Connection | None = None
     _history: list[tuple[str, bool]] = field(default_factory=list)  # with whether it is a test
     _spent: float = 0.0  # in this run, less what the present runner has used
@@ -61,7 +64,7 @@ class Session:
     def link(self, seconds_a_call: float = math.inf) -> Link:
         connection = self._ready()
         connection.allow(self.limits.cell_seconds, seconds_a_call)
-        return Link(connection)
+        return Link(connection, self.tensors)
 
     def ask(self, *request: Any) -> dict[str, Any]:
         """A question about the notebook, whose answer can be done without."""

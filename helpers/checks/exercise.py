@@ -38,11 +38,13 @@ class ExerciseCheck:
     hints: list[str]
     examples: list[Example]
     mistakes: list[Mistake]
+    variables: dict[str, str] = field(default_factory=dict)  # of each such answer, only its kind
+    options: list[Any] = field(default_factory=list)  # if it is a choice
 
     def examples_of(self, part: str) -> list[Example]:
         """The examples of one part, or all of them if `part` is empty."""
         chosen = [example for example in self.examples if part in ("", example.part)]
-        if not chosen:
+        if not chosen and not self.variables:
             raise LookupError(f"{self.label} has no examples for the part {part!r}.")
         return chosen
 

@@ -32,7 +32,7 @@ class Need:
 def state_of(exercise: ExerciseCheck, names: Names) -> State | None:
     """How an exercise does on its check. It is tried again only if something it uses is new."""
     if not all(name in names for name in exercise.arguments):
-        return None
+        return State.NOT_ATTEMPTED if exercise.variables else None  # a stub sets no variable
     used = [names.get(name) for name in sorted(reached_from(exercise.arguments, names))]
     before, state = _tried.get(exercise.key, ([], State.NOT_ATTEMPTED))
     if len(used) != len(before) or not all(map(operator.is_, used, before)):

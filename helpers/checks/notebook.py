@@ -29,7 +29,7 @@ class CheckFailed(AssertionError):
 
 
 def check(key: str, *answers: Any, part: str = "") -> None:
-    """Try an exercise's functions or class on a few examples, and say how they did."""
+    """Try an exercise's answers on a few examples, and say how they did."""
     exercise = find(key)
     named = dict(zip(exercise.arguments, answers, strict=False))
     if take_over := marker.get():

@@ -42,6 +42,8 @@ def _coded(notebook: str, names: Names) -> Section:
         awaited = [one.label for one in unfinished if used.intersection(one.defines)]
         if awaited and state is not State.RIGHT:
             rows.append(f"○ {name}: waits for {awaited[0]}")
+        elif state is State.RIGHT and exercise.variables:
+            rows.append(f"● {name}: answered, for marking to judge")
         else:
             rows.append(STATES[state].format(name))
         if state is not State.RIGHT:

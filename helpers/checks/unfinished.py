@@ -18,6 +18,7 @@ from helpers.checks.runaway import TooSlow, time_limit
 from helpers.checks.uses import names_of_cell, reached_from
 from helpers.checks.verdict import State
 
+STUB = "○ Put your answer in place of `raise NotImplementedError()`."
 _undrawn: list[str] = []  # the cell that has just been run, if its figure was held back
 
 
@@ -34,6 +35,10 @@ async def _run_cell(ipython: Any, cell: list[ast.stmt], *args: Any, **options: A
     result, names = options["result"], ipython.user_ns
     if not result.info.store_history:  # a program such as nbval is asking, and must see errors
         return await run()
+    if stubs := [place for place, statement in enumerate(cell) if _is_stub(statement)]:
+        failed = await type(ipython).run_ast_nodes(ipython, cell[: stubs[0]], *args, **options)
+        show({"text/plain": STUB})
+        return failed
     taken, made = names_of_cell(cell)
     used = _missing_answers(taken, names) if _is_check(cell) else reached_from(taken, names)
     need = first_need(used, names)
@@ -71,6 +76,11 @@ async def _error_from(
     finally:
         del ipython.showtraceback
     return error
+
+
+def _is_stub(statement: ast.stmt) -> bool:
+    """Where the answer is a variable, the placeholder stands outside any function."""
+    return isinstance(statement, ast.Raise) and "NotImplementedError" in ast.unparse(statement)
 
 
 def _is_check(cell: list[ast.stmt]) -> bool:

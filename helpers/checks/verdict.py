@@ -16,6 +16,7 @@ from helpers.checks.exercise import Example, ExerciseCheck
 from helpers.checks.mistakes import advice_on, recognise
 from helpers.checks.runaway import TooSlow
 from helpers.checks.values import plain, same, show, written_like
+from helpers.checks.variables import fault_of_form, is_unanswered
 
 # What NumPy and scikit-learn suggest after an error seldom fits a beginner's slip.
 POOR_ADVICE = re.compile(r"( Use a\.any\(\)| Use `array\.size|:?\n).*", re.DOTALL)
@@ -64,6 +65,10 @@ def assess(
     seconds: float | None = None,
 ) -> Verdict:
     """Run the examples of one `part` of an exercise, or of all parts, up to the first failure."""
+    if is_unanswered(exercise, answers):
+        return NOT_ATTEMPTED
+    if fault := fault_of_form(exercise, answers):
+        return Verdict(State.NOT_YET_RIGHT, fault)
     failure = first_failure(exercise.examples_of(part), answers, seconds)
     if failure is None:
         return RIGHT

@@ -46,6 +46,8 @@ def diagnose(
     exercise: ExerciseCheck, answers: Mapping[str, Any], part: str = "", seconds: float = SECONDS
 ) -> Verdict:
     """Right exactly when `assess` says so. Otherwise it also reads and runs the student's code."""
+    if exercise.variables:  # there is no code to read
+        return assess(exercise, answers, part, seconds)
     started = time.thread_time()
     failure = first_failure(exercise.examples_of(part), answers, seconds)
     if failure is None:
