@@ -2,6 +2,7 @@
 
 import shutil
 import sys
+from pathlib import Path
 
 import pytest
 from support.environments import call, commit_everything, layered, pip, site_packages
@@ -27,7 +28,9 @@ helpers.check("sigmoid-activation", lambda x: 0.5 + 0.5 * np.tanh(x / 2))
 
 def data_files(folder):
     found = (path for name in ("grader", "helpers") for path in (folder / name).rglob("[!.]*.*"))
-    return {path.relative_to(folder) for path in found if path.suffix not in (".py", ".pyc")}
+    paths = {path.relative_to(folder) for path in found if path.suffix not in (".py", ".pyc")}
+    # Only the students' package holds the copies of side files.
+    return {path for path in paths if Path("helpers/exercises") not in path.parents[1:]}
 
 
 @pytest.mark.parametrize("origin", ["wheel", "git"])

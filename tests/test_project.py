@@ -2,11 +2,13 @@
 
 import csv
 import re
+import shutil
 import subprocess
 import sys
 import tomllib
 
 import yaml
+from support.neurons import NAME, TOTAL
 from support.tutor import ROOT, run
 
 LINUX_BINDINGS = {"landlock", "pyseccomp"}  # not on conda-forge; they come with `pip install .`
@@ -31,18 +33,20 @@ def test_helpers_and_the_command_line_import_little():
 
 
 def test_the_demo_goes_the_whole_way_and_leaves_the_course_alone(course):
+    for name in course.assignments_besides(NAME):
+        shutil.rmtree(course.folder("source") / name)
     printed = run(course, "course", "demo")
     pages = re.findall(r"^  (demo/.*\.html)$", printed, re.MULTILINE)
     report, *feedback = ((course.root / page).read_text(encoding="utf-8") for page in pages)
     assert "is cut short" in report
     assert "sigmoid on the output" in report
-    assert "100 of 100 points" in feedback[0]
+    assert f"{TOTAL:g} of {TOTAL:g} points" in feedback[0]
     assert "<mtable" in feedback[0]
     assert all("<script" not in page and len(page) < 100_000 for page in feedback)
     assert "mark 02-three-neurons" in printed and "to mark" in report
     with (course.root / "demo" / "upload.csv").open(encoding="utf-8-sig") as file:
         marks = {row[2]: row[3] for row in csv.reader(file)}
-    assert [marks[f"demo0{number}"] for number in (1, 2, 4, 7)] == ["100", "0", "", ""]
+    assert [marks[f"demo0{number}"] for number in (1, 2, 4, 7)] == [f"{TOTAL:g}", "0", "", ""]
     assert not course.database.exists()
     assert not course.folder("submitted").exists()
 

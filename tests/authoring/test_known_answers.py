@@ -1,10 +1,11 @@
 """Right answers get full marks, and wrong ones lose marks and get their own diagnosis."""
 
 import pytest
-from support.neurons import COURSE, NAME
+from support.neurons import COURSE, LESSONS, NAME
 from support.tutor import run
 
 from grader.authoring.mutants import mutants
+from grader.course.known_answers import known_answers
 from grader.course.sources import select
 
 
@@ -29,8 +30,8 @@ def test_mutants_change_the_solution_alone():
     }
 
 
-@pytest.mark.parametrize("name", COURSE.assignments)
-def test_each_assignment_has_100_points_a_fifth_of_them_written(name):
-    exercises = [one for notebook in select(COURSE, [name]) for one in notebook.exercises]
-    assert sum(one.points for one in exercises) == 100
-    assert sum(one.points for one in exercises if one.written) == 20
+def test_each_exercise_of_the_lessons_has_two_right_answers_and_three_wrong():
+    for notebook in select(COURSE, LESSONS):
+        for exercise in notebook.coded:
+            known = known_answers(COURSE, notebook.path, exercise.key)
+            assert len(known["right"]) >= 2 and len(known["wrong"]) >= 3, exercise.key

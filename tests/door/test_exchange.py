@@ -5,7 +5,7 @@ import getpass
 import json
 
 from support.graded_class import WRITTEN, new_course
-from support.neurons import FILE, FULL, NAME, NOTEBOOK, configure, hand_mark, solved
+from support.neurons import FILE, FULL, NAME, NOTEBOOK, TOTAL, configure, hand_mark, solved
 from support.tutor import hand_in, run
 
 from grader.course.settings import CONFIG, Course
@@ -48,5 +48,5 @@ c.Exchange.cache = "{tmp_path / "cache"}"
     run(tutor, "nbgrader", "release_feedback", NAME)
     run(student, "nbgrader", "fetch_feedback", NAME)
     (fetched,) = (student.root / NAME).glob("feedback/*/*.html")
-    assert f"{FULL + 2:g} of 100 points" in fetched.read_text()
+    assert f"{FULL + 2:g} of {TOTAL:g} points" in fetched.read_text()
     assert "Said in class." in fetched.read_text()

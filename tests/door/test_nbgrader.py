@@ -8,6 +8,7 @@ import pytest
 from support.neurons import (
     COURSE,
     FILE,
+    LESSONS,
     NAME,
     NOTEBOOK,
     POINTS,
@@ -35,7 +36,7 @@ def automatic_marks(course):
     return {(student, cell): auto for student, cell, auto, *_ in stored_marks(course)["grade"]}
 
 
-@pytest.mark.parametrize("name", COURSE.assignments)
+@pytest.mark.parametrize("name", LESSONS)
 def test_marks_equal_stock_nbgraders_but_for_follow_through(tmp_path, name):
     ours, stock = (scratch_copy(COURSE, tmp_path / which) for which in ("ours", "stock"))
     (stock.root / CONFIG).write_text("")

@@ -1,7 +1,7 @@
 from datetime import timedelta
 
 from nbgrader.api import Gradebook
-from support.neurons import FILE, FULL, NAME, configure, hand_mark, solved
+from support.neurons import FILE, FULL, NAME, TOTAL, configure, hand_mark, solved
 from support.tutor import hand_in, records_of, run
 
 from grader import cli
@@ -35,7 +35,7 @@ def test_late_penalties_follow_marks_extensions_and_the_clock_change(course):
     run(course, "course", "extend", NAME, "afterwards", "--days", 1)
     run(course, "course", "report", NAME)
     page = (course.folder("feedback") / "afterwards" / NAME / "feedback.html").read_text()
-    assert f"{(FULL + 5) * 0.9:g} of 100 points" in page
+    assert f"{(FULL + 5) * 0.9:g} of {TOTAL:g} points" in page
     with Gradebook(f"sqlite:///{course.database}") as book:
         assert book.find_submission(NAME, "early").extension == timedelta(days=3, hours=-1)
         assert book.find_submission(NAME, "afterwards").late_submission_penalty == (FULL + 5) / 10

@@ -19,6 +19,7 @@ from support.neurons import (
     NOTEBOOK,
     POINTS,
     PULL,
+    TOTAL,
     automatic,
     hand_mark,
     losing,
@@ -76,7 +77,7 @@ def test_manual_marks_survive_and_are_flagged_when_the_answer_changes(course):
         if exercise.written:
             hand_mark(course, "a", exercise.key, 4, "Nearly <there>.")
     assert "Graded 0" in grade(course)
-    assert f"{FULL + 12:g} of 100 points" in feedback(course, "a")
+    assert f"{FULL + 12:g} of {TOTAL:g} points" in feedback(course, "a")
     assert "Nearly &lt;there&gt;." in feedback(course, "a")
 
     hand_in(course, "a", NAME, {FILE: solved(network_pull=None)})

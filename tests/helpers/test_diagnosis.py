@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
 from support.answers import answers_in, notebook_with
-from support.neurons import COURSE, PULL, RIGHT, SIGMOID
+from support.neurons import COURSE, LESSONS, PULL, RIGHT, SIGMOID
 
 from grader.course.known_answers import known_answers
 from grader.course.sources import select
@@ -40,7 +40,7 @@ def test_the_message_gives_the_cause(slip):
     assert assess(find(key), answers, seconds=0.5).state is not State.RIGHT
 
 
-@pytest.mark.parametrize("book", select(COURSE), ids=lambda book: book.name)
+@pytest.mark.parametrize("book", select(COURSE, LESSONS), ids=lambda book: book.name)
 def test_reading_accuses_no_right_answer(book):
     for exercise in book.coded:
         check = find(exercise.key)

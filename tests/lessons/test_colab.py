@@ -18,6 +18,7 @@ from support.environments import (
     site_packages,
 )
 from support.full_marks import assert_full_marks
+from support.neurons import LESSONS
 from support.tutor import ROOT
 
 from grader.authoring.samples import filled_in, right_answers
@@ -109,7 +110,7 @@ def test_the_imitation_has_colabs_versions_and_none_of_the_course():
     assert not [line for line in installed if line.startswith(("nbgrader", "ml-course"))]
 
 
-@pytest.mark.parametrize("name", Course.at(ROOT).assignments)
+@pytest.mark.parametrize("name", LESSONS)
 def test_each_notebook_installs_runs_and_gets_full_marks(name, published, course, tmp_path):
     source, git = published
     assignment, saved = load(source, name), {}
@@ -162,13 +163,15 @@ def test_cards_hints_and_short_messages_work_in_the_old_ipython(published, tmp_p
 
 def test_an_unpublished_notebook_says_that_the_address_is_missing(published, tmp_path):
     course = Course.at(ROOT)
-    cells = [cell for book in select(course) for cell in filled_in(course, book, {})["cells"]]
+    cells = [
+        cell for book in select(course, LESSONS) for cell in filled_in(course, book, {})["cells"]
+    ]
     installs = [code(cell["source"]) for cell in cells if cell["id"] == "install"]
     document = nbformat.v4.new_notebook() | {"cells": installs}
 
     notebook, added = on_colab(document, tmp_path, published[1], allow_errors=True)
 
-    assert len(installs) == len(select(course)) and not added
+    assert len(installs) == len(select(course, LESSONS)) and not added
     assert all("address is not set" in cell.outputs[0].evalue for cell in notebook.cells)
 
 

@@ -11,6 +11,7 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 from support.full_marks import assert_full_marks
+from support.neurons import LESSONS
 from support.tutor import ROOT
 
 from grader.authoring.samples import filled_in, right_answers
@@ -18,7 +19,7 @@ from grader.course.settings import Course
 from grader.course.sources import load, select
 
 COURSE = Course.at(ROOT)
-each_notebook = pytest.mark.parametrize("book", select(COURSE), ids=lambda book: book.name)
+each_notebook = pytest.mark.parametrize("book", select(COURSE, LESSONS), ids=lambda book: book.name)
 
 
 def begun_on_1_0_0(book):
@@ -57,7 +58,7 @@ def test_a_notebook_begun_on_1_0_0_runs_with_these_helpers(book, tmp_path):
     assert shown["progress"][0].startswith(f"{len(book.coded)} of {len(book.coded)} coded")
 
 
-@pytest.mark.parametrize("name", COURSE.assignments)
+@pytest.mark.parametrize("name", LESSONS)
 def test_right_answers_begun_on_1_0_0_keep_their_marks(name, course):
     assignment = load(course, name)
     files = {book.path.name: begun_on_1_0_0(book) for book in assignment.notebooks}

@@ -2,6 +2,7 @@
 
 import csv
 
+import nbformat
 import pytest
 from support import lms_samples as lms
 from support.lms_samples import CLASS, SECOND, as_csv, give_marks
@@ -16,6 +17,22 @@ SYSTEMS = {
     "Moodle": (lms.moodle_files, lms.moodle_rows, csv.QUOTE_MINIMAL),
     "Blackboard": (lms.blackboard_files, lms.blackboard_rows, csv.QUOTE_ALL),
 }
+
+
+@pytest.fixture
+def course(course):
+    """The sample sheets are out of 100, so the assignment is too, whatever its author chose."""
+    (notebook,) = load(course, SECOND).notebooks
+    document = nbformat.read(notebook.path, as_version=4)
+    grading = (cell.metadata.get("nbgrader", {}) for cell in document.cells)
+    first, *rest = sorted(
+        (one for one in grading if one.get("grade")), key=lambda one: not one.solution
+    )
+    for one in rest:
+        one.points = 1
+    first.points = 100 - len(rest)
+    nbformat.write(document, notebook.path)
+    return course
 
 
 def fill(course, rows, column=None):

@@ -1,7 +1,7 @@
 """Marking guides, and the order of answers."""
 
 import pytest
-from support.neurons import COURSE
+from support.neurons import COURSE, LESSONS
 
 from grader.course.assignment import Cell, Exercise, Role
 from grader.course.sources import select
@@ -17,7 +17,7 @@ def guide_of(text):
 
 
 def test_the_items_of_each_of_our_guides_add_up_to_its_points():
-    written = [one for book in select(COURSE) for one in book.exercises if one.written]
+    written = [one for book in select(COURSE, LESSONS) for one in book.exercises if one.written]
     assert written
     for exercise in written:
         guide = read_guide(exercise)

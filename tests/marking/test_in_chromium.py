@@ -11,7 +11,7 @@ from support.browser import chromium, find, find_all, jupyter, until
 from support.graded_class import QUESTIONS, WHY, WRITTEN, graded, new_course
 from support.hostile import LIVE, SCRIPT, hostile
 from support.marking import LAPTOP, PHONE, Marker, course_mark, emulate
-from support.neurons import FILE, NAME, NOTEBOOK, solved
+from support.neurons import FILE, NAME, NOTEBOOK, TOTAL, solved
 from support.tutor import hand_in, records_of, run
 
 from grader.grading.results import Unclaimed
@@ -111,7 +111,7 @@ def test_a_class_is_marked_and_everything_agrees(browser, tmp_path):
     for (student, mark), shown in zip(why.items(), formgrader, strict=True):
         total = exported[student]["total"]
         assert float(exported[student]["why-activation"]) == mark
-        assert f">{total} of 100 points" in pages[student] and shown == f"{total} / 100"
+        assert f">{total} of {TOTAL:g} points" in pages[student] and shown == f"{total} / {TOTAL:g}"
     assert "Show the algebra." in pages["bo"] and "Show the algebra." in pages["cy"]
 
 

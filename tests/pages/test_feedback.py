@@ -11,7 +11,7 @@ import nbformat
 import pytest
 from support.graded_class import ASSIGNMENT, CODED, QUESTIONS, WHY, give, graded, look, new_course
 from support.lms_samples import CLASS, blackboard_files, canvas_files, moodle_files, zipped
-from support.neurons import FILE, NAME, hand_mark, solved
+from support.neurons import FILE, NAME, TOTAL, hand_mark, solved
 from support.tutor import records_of
 
 from grader.cli.marking import report
@@ -59,9 +59,12 @@ def course(tmp_path_factory):
 def test_it_opens_with_where_the_marks_went_and_they_add_up(course):
     opening = words(page_of(course, "ada").partition("<section")[0])
     figures = re.findall(r"[−+][\d.]+", opening.partition("Where the marks went")[2])
-    total = 100 + sum(float(figure.replace("−", "-")) for figure in figures)
+    total = TOTAL + sum(float(figure.replace("−", "-")) for figure in figures)
     assert total == records_of(course, NAME)["ada"].total
-    assert f"{total:g} of 100 points" in opening and "+1.5 Extra credit for Question 1" in opening
+    assert (
+        f"{total:g} of {TOTAL:g} points" in opening
+        and "+1.5 Extra credit for Question 1" in opening
+    )
 
 
 def test_it_shows_the_rubric_the_pictures_and_an_overridden_diagnosis(course):
@@ -136,5 +139,5 @@ def test_return_writes_what_the_lms_takes(tmp_path, download, student, name):
         assert {cell.cell_type for cell in notebook.cells} == {"markdown"}
         text = "".join(cell.source for cell in notebook.cells)
         assert r"$a \lt b$" in text and "5<span>&#36;</span>" in text and "<math" not in text
-    assert f"{records_of(course, NAME)[student].total:g} of 100 points" in text
+    assert f"{records_of(course, NAME)[student].total:g} of {TOTAL:g} points" in text
     assert "<script" not in text and all(url in text for url in PICTURE.values())

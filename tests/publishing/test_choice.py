@@ -7,6 +7,7 @@ import pytest
 from nbformat.v4 import new_markdown_cell
 from support.environments import publishable_copy
 from support.folders import snapshot
+from support.neurons import LESSONS
 from support.small_course import PNG, add_notebook, cells_of
 
 from grader.cli import parser
@@ -132,12 +133,13 @@ def test_an_unpublished_answer_is_refused_too(small, folder):
 
 def test_drafts_hold_nothing_up(tmp_path, folder):
     course = publishable_copy(tmp_path / "course")
-    name = course.assignments[-1]
+    name = LESSONS[-1]
     (book,) = load(course, name).notebooks
     for draft, content in {"03-broken": b'{"cells": [', "04-copy": book.path.read_bytes()}.items():
         (course.folder("source") / draft).mkdir()
         (course.folder("source") / draft / "draft.ipynb").write_bytes(content)
-    assert "Not published: 01-" in publish(course, folder, Choice("a/b", [name], solutions=[name]))
+    said = publish(course, folder, Choice("a/b", [name], solutions=[name]))
+    assert LESSONS[0] in said.partition("Not published:")[2]
     assert [path.stem for path in folder.glob("helpers/exercises/*")] == [book.name]
     assert not list(folder.glob("helpers/plots/perceptron*"))
 

@@ -11,6 +11,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 from support.folders import snapshot
+from support.neurons import LESSONS
 from support.tutor import ROOT
 
 from grader.course.known_answers import known_answers
@@ -37,7 +38,7 @@ def as_read(page):
 
 def secrets():
     """Each text that students must not get, with how it should be reported."""
-    for book in select(COURSE):
+    for book in select(COURSE, LESSONS):
         for exercise in book.exercises:
             of, answer = f"of {exercise.key}", exercise.answer
             if exercise.written:
@@ -55,12 +56,12 @@ def secrets():
 
 def test_the_release_holds_no_answer():
     paths = [path for path in COURSE.folder("release").rglob("[!.]*") if path.is_file()]
-    assert len(paths) >= len(select(COURSE))
+    assert len(paths) >= len(select(COURSE, LESSONS))
     assert leaks(COURSE, {str(path): path.read_bytes() for path in paths}) == []
 
 
 def test_the_release_has_stubs_for_answers_and_no_outputs():
-    for book in select(COURSE):
+    for book in select(COURSE, LESSONS):
         path = COURSE.folder("release") / book.path.parent.name / book.path.name
         cells = json.loads(path.read_bytes())["cells"]
         assert ["".join(cell["source"]).strip() for cell in cells] == [
@@ -79,13 +80,13 @@ def test_nothing_that_is_published_holds_an_answer(published_folder):
 
 
 def test_an_answer_on_a_page_would_be_found():
-    solution = select(COURSE)[0].coded[-1].answer.worked
+    solution = select(COURSE, LESSONS)[0].coded[-1].answer.worked
     page = highlight(solution, PythonLexer(), HtmlFormatter()).encode()
     assert leaks(COURSE, {"page": as_read(page)})
 
 
 def test_worked_notebooks_hold_every_answer_and_no_hidden_test_or_guide():
-    for book in select(COURSE):
+    for book in select(COURSE, LESSONS):
         worked = with_solutions(COURSE, Lesson.of(COURSE, book, "a/b"))
         nbformat.validate(document := nbformat.reads(worked.decode(), 4))
         text = "\n".join(cell.source for cell in document.cells)

@@ -13,6 +13,7 @@ from nbgrader.api import Gradebook
 from packaging.requirements import Requirement
 from support.environments import publishable_copy
 from support.folders import edit, snapshot
+from support.neurons import LESSONS
 from support.tutor import ROOT, hand_in, records_of, run
 
 from grader.authoring.samples import filled_in, right_answers
@@ -48,7 +49,7 @@ def test_it_holds_the_notebooks_and_helpers_and_nothing_of_the_tutors(published)
 
 
 def test_every_badge_and_install_cell_has_the_address(published):
-    for book in select(Course.at(ROOT)):
+    for book in select(Course.at(ROOT), LESSONS):
         name = f"{book.path.parent.name}/{book.path.name}"
         badge = f"(https://colab.research.google.com/github/{REPO}/blob/main/{name})"
         title, install, *_ = (
@@ -63,7 +64,7 @@ def test_students_get_the_packages_that_they_import_with_the_courses_bounds(publ
     ours = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
     theirs = tomllib.loads(published["pyproject.toml"].decode())["project"]["dependencies"]
     sources = [content.decode() for name, content in published.items() if name.endswith(".py")]
-    cells = (cell for book in select(Course.at(ROOT)) for cell in book.cells)
+    cells = (cell for book in select(Course.at(ROOT), LESSONS) for cell in book.cells)
     sources += [cell.released for cell in cells if cell.kind == "code"]
     modules = {
         (node.module if isinstance(node, ast.ImportFrom) else node.names[0].name).split(".")[0]

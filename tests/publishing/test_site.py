@@ -10,6 +10,7 @@ import pytest
 from nbformat.v4 import new_markdown_cell
 from support.browser import chromium, find, find_all, until
 from support.folders import snapshot
+from support.neurons import LESSONS
 from support.small_course import PNG, add_notebook, cells_of
 from support.tutor import ROOT
 
@@ -63,7 +64,7 @@ def test_no_link_is_broken_and_every_figure_is_there(published_folder):
     site, course = published_folder / "docs", Course.at(ROOT)
     assert list(broken_links(site)) == []
     assert (site / ".nojekyll").exists()
-    for lesson in (Lesson.of(course, book, "a/b") for book in select(course)):
+    for lesson in (Lesson.of(course, book, "a/b") for book in select(course, LESSONS)):
         page = Page(path := site / f"{lesson.page}.html")
         outputs = [one.get("data", {}) for cell in lesson.outputs.values() for one in cell]
         assert len(page.pictures) == sum("image/png" in data for data in outputs) > 0

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from support.neurons import COURSE
+from support.neurons import COURSE, LESSONS
 
 from grader.course.names import names_in
 from grader.course.sources import select
@@ -142,7 +142,7 @@ def test_a_made_up_table_is_refused(parts):
 
 
 def test_without_torch_in_the_notebook_a_tensor_is_an_array(session):
-    assert not any(map(uses_torch, select(COURSE, ["01-learning-from-data", "02-three-neurons"])))
+    assert not any(map(uses_torch, select(COURSE, LESSONS)))
     assert repr(students(session, tensors=False)["weights"]()) == repr(np.ones(2, np.float32))
 
 

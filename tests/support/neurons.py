@@ -14,10 +14,13 @@ from support.tutor import ROOT
 
 NAME, FILE = "02-three-neurons", "three_neurons.ipynb"
 COURSE = Course.at(ROOT)
+# For tests of what only these lessons promise. The course may have further assignments.
+LESSONS = ["01-learning-from-data", NAME]
 NOTEBOOK = load(COURSE, NAME).notebooks[0]
 RIGHT = right_answers(NOTEBOOK)
 POINTS = {exercise.key: exercise.points for exercise in NOTEBOOK.coded}
 FULL = sum(POINTS.values())
+TOTAL = load(COURSE, NAME).points  # with the written questions
 SIGMOID, PULL, TRAIN = "sigmoid-activation", "network-pull", "network-train"
 
 
