@@ -23,7 +23,7 @@ from grader.grading.submission import run_notebook
 from grader.grading.workers import Job, WorkerLost, Workers
 from grader.runner import sandbox
 from grader.runner.launcher import Launcher, launch
-from helpers.checks.exercise import exercises
+from helpers.checks.exercise import ExerciseCheck, exercises
 
 MUTANT_SECONDS = 3  # many of them never end
 
@@ -83,16 +83,17 @@ def _trials(
         mistake = wrong["name"] if is_recognised else wrong.get("message", "")
         yield trial("wrong", wrong["name"], wrong["code"], "" if notebook.ordinary else mistake)
     if check and check.options:
-        yield from _other_options(notebook, exercise, *check.variables, options=check.options)
+        yield from _other_options(notebook, exercise, check)
     elif with_mutants and not notebook.ordinary:
         for name, code in mutants(exercise.answer.source, exercise.answer.secret_lines).items():
             yield trial("mutant", name, code, excused=name in known.get("equivalent", {}))
 
 
 def _other_options(
-    notebook: Notebook, exercise: Exercise, name: str, options: list[Any]
+    notebook: Notebook, exercise: Exercise, check: ExerciseCheck
 ) -> Iterator[Variant]:
     """Each option but the solution's has to lose marks."""
+    (name,), options = check.variables, check.options
     for place in range(len(options) - 1):
         others = f"[one for one in {options!r} if one != {name}]"
         code = f"{exercise.answer.worked}\n{name} = {others}[{place}]"

@@ -147,7 +147,7 @@ def _fingerprint(state: list[Any]) -> Any:
 
 def _leaves(tensor: Any) -> list[Any]:
     """The tensors in which `tensor.backward()` would leave a gradient."""
-    steps, seen = [tensor.grad_fn], set()
+    steps, seen = [tensor.grad_fn], set[Any]()
     for step in steps:
         new = dict.fromkeys(one for one, _ in step.next_functions if one and one not in seen)
         seen.update(new)
