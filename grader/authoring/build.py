@@ -11,7 +11,7 @@ from typing import Any
 from grader import files
 from grader.authoring import examples, side_files, solutions
 from grader.authoring.layout import faults_of_layout
-from grader.course.assignment import Notebook
+from grader.course.assignment import Notebook, Role
 from grader.course.earlier import retired_by
 from grader.course.known_answers import known_answers
 from grader.course.release import generate
@@ -96,16 +96,19 @@ def _tried(
     name = notebook.path.name
     if isinstance(found, WorkerLost):
         found = [f"{name}: the fault is a test's, which ends the process that runs it."]
-    # Jupyter's run tells of a cell that fails, unless it fails only without the demos.
-    told = examples.CellFailed if found else ()
-    own = [f"{name}, {key}: {why}" for key, why in unbuilt.items() if not isinstance(why, told)]
-    return worked, own + found
+    is_told = any(notebook.cells[place].role not in (Role.TEST, Role.DEMO) for place in errors)
+    for key, why in unbuilt.items():
+        if not isinstance(why, examples.CellFailed):
+            found.append(f"{name}, {key}: {why}")
+        elif not is_told:
+            found.append(f"{name}: the fault is the lesson's. Without the demos, {why}")
+    return worked, list(dict.fromkeys(found))
 
 
 def _refuse_if_any(faults: list[str]) -> None:
     if faults:
         listing = "".join(f"\n  {fault}" for fault in faults)
-        raise CourseError(f"nothing was built. {len(faults)} to put right:{listing}")
+        raise CourseError(f"{len(faults)} to put right:{listing}")
 
 
 def _copied(course: Course, notebooks: list[Notebook]) -> dict[Path, bytes]:

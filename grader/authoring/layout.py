@@ -33,7 +33,13 @@ def faults_of_layout(course: Course, notebooks: list[Notebook]) -> list[str]:
             require_same_cells(course, assignment)
         except CourseError as error:
             faults.append(str(error))
-        faults += _repeated_names(assignment.notebooks, notebooks_besides(course, name))
+        others = [  # a draft that is not being built holds nothing up
+            book
+            for book in notebooks_besides(course, name)
+            if course.checks_file(book.name).exists()
+            or book.path in {one.path for one in notebooks}
+        ]
+        faults += _repeated_names(assignment.notebooks, others)
         catalogue = assignments_file(course, assignment.notebooks[0].path)
         keys = {exercise.key for _, exercise in assignment.exercises}
         for key in sorted(read_tables(course, catalogue).keys() - keys):

@@ -182,15 +182,16 @@ def test_every_fault_is_told_at_once_with_whose_it_is(empty):
         return exercise(key, f"def {key}(x):\n    {body}", test)
 
     cells = [tagged("install", "pass"), tagged("setup", "import helpers\nhelpers.start()")]
-    cells += [prose("![A leaf](leaf.png)"), tagged("demo", "shown = 1"), code("kept = shown")]
+    cells += [prose("![A leaf](leaf.png)")]
     cells += one("raises", "return 1 / 0", "assert raises(1)")
     cells += one("slips", "return -x", "assert slips(1) == 1")
     cells += one("refused", "return x", "assert refused(1) == 2")
     cells += one("runs", "import absent_package", "assert runs(1)")
     cells += one("private", "return x", "assert private.__code__")
-    cells += one("borrows", "return kept", "assert borrows(1)")
     cells += one("bare", "return x", "import helpers\nhelpers.check('bare', bare)")
     cells += exercise("told", "told = 7", "import helpers\nhelpers.check('told', told)")
+    cells += [tagged("demo", "shown = 1"), code("kept = shown")]
+    cells += one("borrows", "return kept", "assert borrows(1)")
     (write_source(empty, NAME, cells).parent / "leaf.png").touch()
     right = "[[{0}.right]]\nname = 'plain'\ncode = 'def {0}(x): return x'\n"
     known = "".join(map(right.format, ["slips", "refused", "gone"])) + "[bare]\nexamples = []"
