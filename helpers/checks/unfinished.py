@@ -35,7 +35,8 @@ async def _run_cell(ipython: Any, cell: list[ast.stmt], *args: Any, **options: A
     result, names = options["result"], ipython.user_ns
     if not result.info.store_history:  # a program such as nbval is asking, and must see errors
         return await run()
-    if stubs := [place for place, statement in enumerate(cell) if _is_stub(statement)]:
+    stubs = [place for place, statement in enumerate(cell) if _is_stub(statement)]
+    if stubs and "# YOUR CODE HERE" in result.info.raw_cell:
         failed = await type(ipython).run_ast_nodes(ipython, cell[: stubs[0]], *args, **options)
         show({"text/plain": STUB})
         return failed
