@@ -27,6 +27,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a name that the terminal cannot show
     os.environ["COURSE_OFFLINE"] = "1"  # nothing that is built or marked depends on a download
+    # nbformat would spend half a second on this optional checker of web addresses.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     try:
         course = Course.at(Path.cwd())
         import_helpers(course.root)

@@ -122,8 +122,9 @@ def _settle(shell: Shell, scratch: str, modules: list[str]) -> None:
     os.environ.update(HOME=scratch, TMPDIR=scratch, USER="student")
     tempfile.tempdir = scratch
     sys.path.insert(0, "")  # the working folder, as in a kernel
-    for name in [name for name in sys.modules if name.partition(".")[0] in modules]:
-        del sys.modules[name]  # the assignment has one of its own by that name
+    for own in sys.modules.keys() & modules:  # the assignment has a module by that name
+        for name in [name for name in sys.modules if name.partition(".")[0] == own]:
+            del sys.modules[name]
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     nowhere = os.open(os.devnull, os.O_RDWR)
     for stream in (0, 1, 2):
