@@ -19,13 +19,8 @@ def timed(course: Course, *command: str, **environment: str) -> tuple[float, flo
     """Seconds, and the most megabytes that any one of the command's processes held."""
     start, peak = time.perf_counter(), 0
     with tempfile.TemporaryFile("w+") as log:
-        process = subprocess.Popen(
-            command,
-            cwd=course.root,
-            env=os.environ | {"PATH": PATH} | environment,
-            stdout=log,
-            stderr=log,
-        )
+        variables = {**os.environ, "PATH": PATH, **environment}
+        process = subprocess.Popen(command, cwd=course.root, env=variables, stdout=log, stderr=log)
         while process.poll() is None:
             with suppress(psutil.Error, subprocess.TimeoutExpired):
                 top = psutil.Process(process.pid)
