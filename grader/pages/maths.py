@@ -3,11 +3,12 @@
 import html
 import re
 from functools import lru_cache
-from xml.etree.ElementTree import tostring
+from xml.etree.ElementTree import Element, SubElement, tostring
 
 from latex2mathml.converter import convert_to_element
 
 MAX_FORMULA = 2000
+SHORT_FORMULA = 15  # symbols
 # The converter knows one layout of several lines, and numbers the lines of its unstarred form.
 LINES = re.compile(r"(\\(?:begin|end))\{(?:align|aligned|eqnarray|flalign)\*?\}")
 STACKED = re.compile(r"(\\(?:begin|end))\{(?:gather|gathered|multline)\*?\}")
@@ -28,10 +29,24 @@ def formula(latex: str, block: bool) -> str:
         math = convert_to_element(known, display="block" if block else "inline")
         for element in math.iter():  # it writes symbols as entities
             element.text = element.text and html.unescape(element.text)
-        math.set("alttext", latex)
-        return tostring(math, "unicode")
+        pieces = [math] if block or len(math[0]) <= SHORT_FORMULA else _pieces(math)
+        pieces[0].set("alttext", latex)
+        return "".join(tostring(piece, "unicode") for piece in pieces)
     except Exception:  # the converter has an exception of its own for each kind of slip
         return ""
+
+
+def _pieces(math: Element) -> list[Element]:
+    """A browser breaks no line within a formula, so it is cut after each sign outside brackets."""
+    pieces, depth, is_cut = list[Element](), 0, True
+    for symbol in math[0]:
+        if is_cut:
+            pieces.append(Element(math.tag, math.attrib))
+            row = SubElement(pieces[-1], "mrow")
+        row.append(symbol)
+        depth += (symbol.text in ("(", "[")) - (symbol.text in (")", "]"))
+        is_cut = not depth and len(row) > 1 and symbol.text in ("=", "+", "−")
+    return pieces
 
 
 def _is_balanced(latex: str) -> bool:

@@ -19,9 +19,8 @@ def summary(everyone: Iterable[StudentRecord]) -> str:
         elif record.notes:
             notes.append(f"{person}: {'; '.join(record.notes)}")
     heading = ", ".join(f"{counts[status]} {status}" for status in Status if counts[status])
-    lines = [
-        f"Of {counts.total()} students: {heading}." if counts else "There are no students yet."
-    ]
+    students = f"{counts.total()} student{'s' * (counts.total() > 1)}"
+    lines = [f"Of {students}: {heading}." if counts else "There are no students yet."]
     return "\n".join(lines + briefly("Needs attention", attention) + briefly("Notes", notes))
 
 

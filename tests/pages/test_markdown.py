@@ -59,6 +59,7 @@ def test_nothing_typed_is_lost(text):
         (r"$$\begin{aligned} a &= b \\[2pt] c &= d \end{aligned}$$", "<mtable"),
         (r"\begin{equation} x_1 \end{equation}", "<msub>"),
         (r"$84% + y$", "<mi>y</mi>"),
+        ("$S = (a + b)X + (c + d)Y + (e + f)$", "<mi>X</mi><mo>+</mo></mrow></math><math"),
         (r"$\text{<b>}$", "&lt;b&gt;</mtext>"),
         ("a | b\n-|-\n$|x|$ | 2", "<td><math"),
         ('<table border="1">\n<tr><th>a</th></tr>\n\n<tr><td>$x$</td></tr></table>', "<td><math"),
