@@ -91,10 +91,10 @@ def test_the_report_ranks_all_mistakes_of_the_same_students(course):
     ranked = text.partition("Commonest mistakes")[2].partition("Needs attention")[0]
     question, first = (QUESTIONS[cell].exercise.heading for cell in (WHY, CODED[0]))
     rows = [
-        f"3 {question}: short of full marks",
-        f"2 {first}: flipped sign",
-        f"2 {question}: rubric item not met {GUIDE.items[4][1]}",
-        f"1 {question}: rubric item not met {GUIDE.items[3][1]}",
+        f"3 {question} · short of full marks",
+        f"2 {first} · flipped sign",
+        f"2 {question} · rubric item not met {GUIDE.items[4][1]}",
+        f"1 {question} · rubric item not met {GUIDE.items[3][1]}",
     ]
     assert sorted(rows, key=ranked.index) == rows
     assert f"{first} 33%" in text
