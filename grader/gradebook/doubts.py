@@ -1,11 +1,13 @@
 """The reasons for which a student has no total until the tutor has looked."""
 
 from collections.abc import Collection, Iterable, Mapping
+from datetime import datetime
 
 from grader.gradebook.marks import Mark
 from grader.gradebook.people import Enrolment
 from grader.gradebook.submissions import StoredSubmission
 from grader.grading.results import SubmissionResult
+from grader.intake.folder import Receipt
 from grader.intake.origin import A_TERM
 
 
@@ -23,11 +25,14 @@ def causes_of_open_marks(
 
 
 def changed_since_marking(stored: StoredSubmission, marks: Mapping[str, Mark]) -> list[str]:
-    return [
-        f"{key} changed after you marked it: look again with `course mark`"
+    changed = [
+        key
         for key, earlier in stored.changed.items()
         if key in marks and marks[key].needs_tutor and marks[key].manual == earlier
     ]
+    others = f" (and so did {len(changed) - 1} more)" * (len(changed) > 1)
+    advice = f"changed after you marked it{others}: look again with `course mark`"
+    return [f"{key} {advice}" for key in changed[:1]]
 
 
 def marks_out_of_range(marks: Mapping[str, Mark], points: Mapping[str, float]) -> list[str]:
@@ -52,6 +57,14 @@ def unread_times(
                 f"the sheet's deadline {one.unread_deadline!r} is unclear: use `course extend`"
             )
     return list(dict.fromkeys(found))
+
+
+def late_again(from_lms: Receipt, stored: StoredSubmission, deadline: datetime) -> list[str]:
+    """An attempt that follows a late one is late too, but by how much?"""
+    if stored.handed_in or not from_lms.not_before:
+        return []
+    is_late = datetime.fromisoformat(from_lms.not_before) > deadline
+    return ["late work was handed in again, at an unknown time: use `course times`"] * is_late
 
 
 def from_an_earlier_term(enrolment: Enrolment, stored: StoredSubmission) -> list[str]:

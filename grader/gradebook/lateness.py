@@ -4,7 +4,7 @@ import math
 import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta, tzinfo
 
 from grader.course.settings import CONFIG, Course
 from grader.errors import CourseError
@@ -19,6 +19,7 @@ class LatePolicy:
     percent_per_day: float
     flag_days: float  # how late work is that the LMS flags LATE without a time
     plugin: Plugin | None
+    zone: tzinfo
 
     @classmethod
     def of(cls, course: Course) -> "LatePolicy":
@@ -27,6 +28,7 @@ class LatePolicy:
             percent_per_day=course.number("late_percent_per_day", 0),
             flag_days=course.number("late_flag_days", 0),
             plugin=_nbgrader_plugin(course),
+            zone=course.timezone,
         )
         if policy.plugin and policy.percent_per_day:
             raise CourseError(
@@ -38,6 +40,14 @@ class LatePolicy:
     @property
     def costs_marks(self) -> bool:
         return bool(self.percent_per_day or self.plugin)
+
+    def how_late(self, handed_in: datetime, deadline: datetime) -> timedelta:
+        """Both are in UTC. The hour that the clocks go back does not count."""
+        start, end = (
+            moment.replace(tzinfo=UTC).astimezone(self.zone).replace(tzinfo=None)
+            for moment in (deadline, handed_in)
+        )
+        return min(handed_in - deadline, end - start)
 
     def days(self, late: timedelta) -> int:
         """Each day begun counts, once the grace is over."""

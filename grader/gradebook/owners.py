@@ -18,7 +18,7 @@ class Owner:
     name: str
     folder: Path | None
     members: dict[str, str]  # a group's: names by id
-    enrolments: dict[str, Enrolment]  # its own, and the members'
+    enrolments: dict[str, Enrolment]  # its own and the members', even those who have withdrawn
 
 
 def owners(
@@ -38,9 +38,11 @@ def _owners(
     for member in enrolled if only else ():
         names |= class_list(db, assignment, member)
     folders = submitted(course, assignment, only)
-    groups = {one.group_id for one in enrolled.values()}
+    by_group: dict[str, dict[str, Enrolment]] = {}
+    for student, enrolment in enrolled.items():
+        by_group.setdefault(enrolment.group_id, {})[student] = enrolment
     members: dict[str, list[str]] = {}
-    for student in sorted((names.keys() | folders.keys()) - groups - withdrawn(db, assignment)):
+    for student in sorted({*names, *folders} - by_group.keys() - withdrawn(db, assignment)):
         group = enrolled[student].group_id if student in enrolled else ""
         if group in folders:
             members.setdefault(group, []).append(student)
@@ -52,7 +54,7 @@ def _owners(
             name=names.get(owner, ""),
             folder=folders.get(owner),
             members={student: names.get(student, "") for student in students},
-            enrolments={one: enrolled.get(one, Enrolment()) for one in [owner, *students]},
+            enrolments={owner: enrolled.get(owner, Enrolment()), **by_group.get(owner, {})},
         )
         for owner, students in sorted(members.items())
     ]

@@ -6,7 +6,7 @@ import sqlite3
 from grader.course.assignment import Assignment, cell_path
 from grader.course.earlier import tidy
 from grader.gradebook.deadlines import apply_extensions
-from grader.gradebook.marks import ROWS, Mark, read_comments, read_marks
+from grader.gradebook.marks import ROWS, Mark, read_comments, read_marks, set_mark
 from grader.gradebook.second_looks import flag_notebook, keep_earlier_answer
 from grader.gradebook.submissions import (
     StoredSubmission,
@@ -31,6 +31,8 @@ def record_result(
     with transaction(db):
         stored = _find_or_add(db, assignment.name, state.student)
         hashes = _answer_hashes(assignment, result)
+        if stored.content != state.content:
+            _lift_zeros_for_no_answer(db, assignment, stored, result)
         marks = read_marks(db, stored.id)
         changed = {key: old for key, old in stored.changed.items() if marks[key].needs_tutor}
         if stored.content != state.content:  # or else it is only we who read the answer anew
@@ -58,6 +60,20 @@ def _find_or_add(db: sqlite3.Connection, assignment: str, student: str) -> Store
 def _answer_hashes(assignment: Assignment, result: SubmissionResult) -> dict[str, str]:
     paths = (cell_path(book.name, exercise.key) for book, exercise in assignment.exercises)
     return {path: hash_bytes([tidy(result.answers.get(path, "")).encode()])[:16] for path in paths}
+
+
+def _lift_zeros_for_no_answer(
+    db: sqlite3.Connection, assignment: Assignment, stored: StoredSubmission, new: SubmissionResult
+) -> None:
+    """A 0 that a tutor gave for want of an answer says nothing of the one that has now come."""
+    if not stored.result:
+        return
+    arrived = new.answers.keys() - SubmissionResult.from_json(stored.result).answers.keys()
+    marks = read_marks(db, stored.id)
+    for notebook, exercise in assignment.exercises:
+        for key in (cell_path(notebook.name, cell.key) for cell in exercise.graded_cells):
+            if cell_path(notebook.name, exercise.key) in arrived and marks[key].manual == 0:
+                set_mark(db, stored.id, key, None)
 
 
 def _marked_before_a_change(

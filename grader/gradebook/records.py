@@ -131,7 +131,7 @@ def _with_lateness(
     deadline = own_deadline(stored.due, extensions, [one.deadline for one in enrolled.values()])
     notes, late = [*from_lms.notes, *record.notes], timedelta(0)
     if stored.handed_in and deadline:
-        late = stored.handed_in - deadline
+        late = policy.how_late(stored.handed_in, deadline)
     elif from_lms.flagged_late and policy.flag_days and deadline == stored.due:
         late = policy.flag_days * DAY
     elif from_lms.flagged_late and not stored.handed_in:
@@ -143,6 +143,7 @@ def _with_lateness(
     reasons = record.reasons + doubts.from_an_earlier_term(enrolled[record.student], stored)
     if policy.costs_marks and deadline:
         reasons += doubts.unread_times(enrolled.values(), stored, is_late=days > 0)
+        reasons += doubts.late_again(from_lms, stored, deadline)
     return replace(
         record,
         status=Status.NEEDS_ATTENTION if reasons else record.status,

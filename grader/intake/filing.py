@@ -1,6 +1,7 @@
 """Put an attempt into submitted/, unless later work is there. What gives way goes to replaced/."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from pathlib import Path
@@ -12,7 +13,7 @@ from grader.hashes import hash_bytes
 from grader.intake import versions
 from grader.intake.arrange import OTHER, Arranged, Files, arrange, contents
 from grader.intake.download import Attempt
-from grader.intake.folder import RECEIPT, TIMESTAMP, Receipt, receipt, work_files
+from grader.intake.folder import RECEIPT, TIMESTAMP, Receipt, receipt, timestamp, work_files
 from grader.intake.origin import ORIGIN, Origin, stamp
 
 COVER = f"{OTHER}/.blackboard-receipt.txt"
@@ -79,9 +80,12 @@ def _file_attempt(to: Destination, attempt: Attempt, download: Sequence[Attempt]
         return Filed(Change.OLDER, aside)
 
     is_last_terms = held and attempt is download[0] and held.is_a_term_before(origin)
+    not_before = ""
     if aside and not is_last_terms:
         _carry_over(to, work, aside)
-    versions.put_in_place(to.course, to.folder, _folder_contents(work, origin, attempt.late))
+        not_before = "" if origin.time else _last_known_time(to)
+    whole = _folder_contents(work, origin, attempt.late, not_before)
+    versions.put_in_place(to.course, to.folder, whole)
     return Filed(Change.REPLACED if held else Change.NEW, aside, work.notes, work.faults)
 
 
@@ -152,8 +156,17 @@ def _side_files_lacking(earlier: dict[str, Path], work: Arranged) -> list[str]:
     ]
 
 
-def _folder_contents(work: Arranged, origin: Origin, late: bool) -> dict[str, bytes]:
-    facts = {ORIGIN: origin.to_json(), RECEIPT: Receipt(late, work.notes).to_json()}
+def _last_known_time(to: Destination) -> str:
+    with suppress(ValueError):
+        if moment := timestamp(to.folder, to.course.timezone):
+            return moment.isoformat()
+    return receipt(to.folder).not_before
+
+
+def _folder_contents(
+    work: Arranged, origin: Origin, late: bool, not_before: str = ""
+) -> dict[str, bytes]:
+    facts = {ORIGIN: origin.to_json(), RECEIPT: Receipt(late, work.notes, not_before).to_json()}
     facts |= {TIMESTAMP: origin.time} if origin.time else {}
     return work.files | {name: text.encode() for name, text in facts.items()}
 

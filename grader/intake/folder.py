@@ -21,6 +21,7 @@ class Receipt:
 
     flagged_late: bool = False
     notes: list[str] = field(default_factory=list)
+    not_before: str = ""  # the time of an earlier attempt, if this one came without any
 
     def to_json(self) -> str:
         return json.dumps(asdict(self))

@@ -1,5 +1,6 @@
 """What a tutor decides: due dates, extensions, who has left and what does not count."""
 
+from datetime import UTC, datetime
 from pathlib import Path
 
 from grader.course.assignment import Assignment, cell_path
@@ -12,6 +13,7 @@ from grader.gradebook.deadlines import due_date, extend, set_due
 from grader.gradebook.dropped import counted, set_dropped
 from grader.gradebook.people import enrolments, set_withdrawn, update_enrolment
 from grader.gradebook.records import class_records
+from grader.gradebook.transaction import transaction
 from grader.intake.folder import submitted
 from grader.lms.headers import words
 from grader.lms.joining import class_sheet, known_students, require_same_names
@@ -33,19 +35,31 @@ def give_due_date(course: Course, assignment: Assignment, when: str) -> str:
 
 
 def give_extension(course: Course, assignment: Assignment, asked: str, days: float) -> str:
-    """It replaces any that a sheet gave. A member's extension counts for the whole group."""
+    """It replaces any earlier one. A member's extension counts for the whole group."""
     name = assignment.name
-    with open_gradebook(course, assignment) as db:
+    with open_gradebook(course, assignment) as db, transaction(db):
         known = known_students(course, db, name)
         everyone = [TermStudent(e.name, {name: s}, s, e.other_ids) for s, e in known.items()]
-        person = find_student(everyone, asked)
-        student = person.id if person else asked
-        deadline = extend(db, name, student, days, course.timezone)
-        if person:
-            update_enrolment(db, name, student, deadline=None, unread_deadline="")
-    said = f"{who(student, person.name if person else '')} now has until {deadline:{TIME}}."
-    unknown = f"\nNobody has the id {student!r} yet. If it is mistyped, the extension is unused."
-    return said if person else said + unknown
+        if not (person := find_student(everyone, asked)):
+            deadline = extend(db, name, asked, days, course.timezone)
+            return (
+                f"Nobody has the id {asked!r} yet, so check its spelling. "
+                f"Work that comes under it is due on {deadline:{TIME}}."
+            )
+        label, from_sheet = who(person.id, person.name), known[person.id].deadline
+        deadline = extend(db, name, person.id, days, course.timezone)
+        if days and from_sheet and from_sheet > as_utc(deadline):
+            raise CourseError(
+                f"{label} has until {_local(course, from_sheet)} from a sheet, which is longer. "
+                "The days count from the class's due date. To give less, first use --days 0."
+            )
+        update_enrolment(db, name, person.id, deadline=None, unread_deadline="")
+    replaced = f" That replaces {_local(course, from_sheet)}, from a sheet." if from_sheet else ""
+    return f"{label} now has until {deadline:{TIME}}.{replaced}"
+
+
+def _local(course: Course, moment: datetime) -> str:
+    return f"{moment.replace(tzinfo=UTC).astimezone(course.timezone):{TIME}}"
 
 
 def give_times(course: Course, assignment: Assignment, sheet: Path) -> str:
@@ -77,7 +91,7 @@ def drop_exercise(course: Course, assignment: Assignment, asked: str, undo: bool
     """The assignment is then out of the points of the other exercises."""
     from grader.pages.feedback import refresh
 
-    path = _find_exercise(assignment, asked)
+    path, heading = _find_exercise(assignment, asked)
     with open_gradebook(course, assignment) as db:
         rest = [e for b, e in counted(db, assignment).exercises if cell_path(b.name, e.key) != path]
         if not undo and not any(exercise.points for exercise in rest):
@@ -86,13 +100,13 @@ def drop_exercise(course: Course, assignment: Assignment, asked: str, undo: bool
         points = counted(db, assignment).points
         refresh(course, assignment, db, class_records(course, assignment, db))
     return (
-        f"{path} {'counts again' if undo else 'counts for nobody'}. {assignment.name} is now out "
-        f"of {points:g} points. Export again, if you have already."
+        f"{heading} ({path}) {'counts again' if undo else 'counts for nobody'}.\n"
+        f"{assignment.name} is now out of {points:g} points. Export again, if you have already."
     )
 
 
-def _find_exercise(assignment: Assignment, asked: str) -> str:
-    """Its `cell_path`, from that or from its id, number or title."""
+def _find_exercise(assignment: Assignment, asked: str) -> tuple[str, str]:
+    """Its `cell_path` and heading, from those or from its id, number or title."""
     everything = {cell_path(book.name, one.key): one for book, one in assignment.exercises}
     found = [
         path
@@ -104,4 +118,4 @@ def _find_exercise(assignment: Assignment, asked: str) -> str:
         choices = [f"{path} ({everything[path].heading})" for path in found or everything]
         cause = "could be several exercises" if found else f"is no exercise of {assignment.name}"
         raise CourseError("\n".join([f"{asked!r} {cause}.", *listed("Give one of", choices)]))
-    return found[0]
+    return found[0], everything[found[0]].heading

@@ -9,7 +9,7 @@ from grader.course.dates import END_OF_DAY, UnclearTime, as_utc, read_time
 from grader.course.settings import Course
 from grader.errors import CourseError
 from grader.gradebook.deadlines import due_date, extend, set_due
-from grader.gradebook.people import enrolments, update_enrolment
+from grader.gradebook.people import Enrolment, enrolments, update_enrolment
 from grader.gradebook.transaction import transaction
 from grader.intake.folder import TIMESTAMP, submitted
 from grader.intake.origin import stamp
@@ -67,7 +67,7 @@ def take_times(
     times: dict[str, datetime] = {}
     without_work = []
     for person in roster.people:
-        owner = enrolled[person.student].group_id or person.student
+        owner = enrolled.get(person.student, Enrolment()).group_id or person.student
         if (moment := handed_in(person, course.timezone)) and owner in folders:
             times[owner] = max(moment, times.get(owner, moment))
         elif moment:

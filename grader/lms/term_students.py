@@ -47,6 +47,11 @@ def find_student(everyone: list[TermStudent], asked: str) -> TermStudent | None:
     if len(found) > 1:
         choices = listed("Give the id of one", [who(one.id, one.name) for one in found])
         raise CourseError("\n".join([f"{asked!r} could be several students.", *choices]))
+    part = set(name_words(asked))
+    like = [who(one.id, one.name) for one in everyone if part and part < set(name_words(one.name))]
+    if like and not found:
+        choices = listed("Give the id or the full name", like)
+        raise CourseError("\n".join([f"{asked!r} is only part of a name.", *choices]))
     return found[0] if found else None
 
 

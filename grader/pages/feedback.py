@@ -33,7 +33,7 @@ def refresh(
     """Bring up to date all that is derived from these students' marks."""
     record_penalties(db, {one.submission.id: one.penalties for one in records if one.submission})
     with FileLock(course.root / ".course-feedback.lock"):  # `course mark` writes pages too
-        record_pages(db, _write_pages(course, counted(db, assignment), db, records))
+        record_pages(db, _write_pages(course, assignment, db, records))
 
 
 def feedback_folder(course: Course, assignment: Assignment, student: str) -> Path:
@@ -47,10 +47,13 @@ def page_values(
     record: StudentRecord,
 ) -> dict[str, Any]:
     """What the feedback templates are filled with."""
+    kept = counted(db, assignment)
+    counting = [one for _, one in kept.exercises]
     return {
-        "assignment": assignment,
+        "assignment": kept,
+        "dropped": [one.heading for _, one in assignment.exercises if one not in counting],
         "record": record,
-        "outcomes": outcomes(db, assignment, rubrics, record),
+        "outcomes": outcomes(db, kept, rubrics, record),
         "pictures": partial(pictures_in, db),
     }
 
@@ -61,9 +64,8 @@ def _write_pages(
     """Write those that are out of date. Returns, by submission, the hash of what each shows."""
     here, rubrics = Path(__file__).parent, read_rubrics(db, assignment.name)
     makers = sorted([*here.glob("*.py"), *here.glob("templates/*.*")])
-    wording = hash_values(
-        (hash_files([*(n.path for n in assignment.notebooks), *makers]), rubrics, assignment.points)
-    )
+    texts = hash_files([*(book.path for book in assignment.notebooks), *makers])
+    wording = hash_values((texts, rubrics, counted(db, assignment).points))
     written = {}
     for record in records:
         if not (stored := record.submission):

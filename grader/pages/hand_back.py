@@ -12,7 +12,6 @@ from grader.course.assignment import Assignment
 from grader.course.settings import Course
 from grader.errors import CourseError
 from grader.gradebook.connection import open_gradebook
-from grader.gradebook.dropped import counted
 from grader.gradebook.records import class_records
 from grader.gradebook.rubrics import read_rubrics
 from grader.gradebook.student_record import Status, StudentRecord
@@ -42,7 +41,7 @@ def hand_back(course: Course, assignment: Assignment, output: Path) -> str:
         content = io.BytesIO()
         with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
             archive.comment = OURS
-            for name, data in _entries(course, counted(db, assignment), db, addressed):
+            for name, data in _entries(course, assignment, db, addressed):
                 archive.writestr(name, data)
     files.write(output, content.getvalue())
     wrote = f"Wrote {output}, with feedback on {len(addressed)} submissions."

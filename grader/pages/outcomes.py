@@ -8,6 +8,7 @@ from grader.course.assignment import Assignment, Exercise, Notebook, cell_path
 from grader.gradebook.decisions import Decision, rubric_decisions
 from grader.gradebook.rubrics import Item
 from grader.gradebook.student_record import StudentRecord
+from grader.grading.disclosure import FOR_THE_TUTOR
 from grader.grading.results import SubmissionResult
 
 
@@ -79,6 +80,7 @@ def _outcome(
     items = [(item, item.id in one.items) for rubric, one in by_ticks for item in rubric]
     explained = path in result.answers and (score or 0) < exercise.points
     said = (result.cells[cell].diagnosis for cell in cells if cell in result.cells)
+    needless = ("", "Not attempted.", FOR_THE_TUTOR if score is not None else "")
     return Outcome(
         notebook,
         exercise,
@@ -86,7 +88,7 @@ def _outcome(
         extra,
         result.answers.get(path),
         result.outputs.get(path, ""),
-        diagnoses=[text for text in dict.fromkeys(said) if text not in ("", "Not attempted.")],
+        diagnoses=[text for text in dict.fromkeys(said) if text not in needless],
         overridden=by_tests if by_tests is not None and round(by_tests, 6) != score else None,
         ticked=[item for item, ticked in items if ticked],
         missed=[

@@ -151,3 +151,41 @@ def test_groups_come_only_from_a_sheet_that_is_given_as_groups(term):
     assert term.totals() == {"101": "80", "102": "80", "103": ""}
     (group,) = (term.root / "submitted").iterdir()
     assert target(term, group.name).paths == ("teama_102_9005_feedback.ipynb",)
+
+
+def test_late_work_that_is_handed_in_again_waits_for_its_new_time(term):
+    def give(time):
+        rows = [["id", "Submitted at"], ["101", time], ["checked on 5/3", ""]]
+        term("times", TWO, term.sheet(rows))
+        term.grade()
+
+    term("due", TWO, "2027-03-01 17:00")
+    term.collect({"lee_101_9001_w.ipynb": "60 10"})
+    give("2027-03-03 9:00")
+    for upload in (9002, 9003):
+        term.collect({f"lee_LATE_101_{upload}_w.ipynb": f"80 20 {upload}"})
+        term.grade()
+        assert "handed in again, at an unknown time" in term.export(TWO)["101"]["notes"]
+    give("2027-03-04 9:00")
+    assert term.totals() == {"101": "70"}
+
+
+def test_the_hour_that_the_clocks_go_back_costs_no_day(term):
+    term("due", TWO, "2027-10-29 17:00")
+    term.collect({"lee_101_9001_w.ipynb": "80 20"})
+    term("times", TWO, term.sheet([["id", "Submitted at"], ["101", "2027-10-31 16:30"]]))
+    term.grade()
+    assert term.totals() == {"101": "80"}
+
+
+def test_a_group_keeps_the_extension_of_a_member_who_withdraws(term):
+    rows = [["id", "name", "Group"], ["101", "Ann Lee", "A"], ["102", "Bob Ray", "A"]]
+    term("due", TWO, "2027-03-01 17:00")
+    term.collect({"teama_101_9001_w.ipynb": "60 10"}, rows, "--groups", term.sheet(rows))
+    times = [["id", "Submitted at", "Extension"], ["101", "2027-03-03 9:00", "5 March 2027"]]
+    term("times", TWO, term.sheet(times))
+    term.grade()
+    assert "Ann Lee (101)" in term("extend", TWO, "Ann", "--days", 1, succeeds=False)
+    assert "which is longer" in term("extend", TWO, "101", "--days", 1, succeeds=False)
+    term("withdraw", "Ann Lee")
+    assert term.totals() == {"102": "70"}
