@@ -1,7 +1,6 @@
 """Recognise a known wrong answer by what it returns."""
 
 from collections.abc import Mapping
-from itertools import zip_longest
 from typing import Any
 
 from helpers.checks.attempt import RAISED, attempt
@@ -37,23 +36,3 @@ def is_telling(exercise: ExerciseCheck, mistake: Mistake) -> bool:
 def advice_on(exercise: ExerciseCheck, mistake: Mistake) -> str:
     """The mistake's message, put as a possibility where the evidence is thin."""
     return mistake.message if is_telling(exercise, mistake) else PERHAPS + mistake.message
-
-
-def resembling(exercise: ExerciseCheck, outcomes: list[Any]) -> Mistake | None:
-    """The one known wrong answer that first fails as these outcomes do, and not by chance."""
-    expected = [example.expected for example in exercise.examples]
-    wrong = [i for i, outcome in enumerate(outcomes) if not same(expected[i], outcome)]
-    first = min(wrong, default=0) + 1
-
-    def is_like(known: Mistake) -> bool:
-        shared = [i for i in wrong if same(known.returns[i], outcomes[i])]
-        strays = {
-            got
-            for i in shared
-            for wanted, got in zip_longest(leaves(expected[i]), leaves(outcomes[i]))
-            if isinstance(got, int | float) and not same(wanted, got)
-        }
-        return len(strays - {0, 1, -1}) > 1 and same(known.returns[:first], outcomes[:first])
-
-    alike = list(filter(is_like, exercise.mistakes))
-    return alike[0] if len(alike) == 1 else None

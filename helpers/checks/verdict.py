@@ -114,7 +114,8 @@ def describe(failure: Failure) -> Verdict:
             advice = "Every way through the function needs a return. Printing is not returning."
         case ChangedArgument(args=(name, _)):
             summary = f"{name} changed one of its arguments."
-            advice = "Leave what you are given as it is: work on a copy, and return that."
+            advice = "Leave it as it is, and change a copy or a new object. A second name for it "
+            advice += "is no copy, and nor is a slice of an array."
         case TooSlow() as error:
             summary = "your code was stopped, because it ran for too long."
             facts.append(("your line", students_line(error)))

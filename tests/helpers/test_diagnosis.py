@@ -71,7 +71,7 @@ def test_a_right_answer_and_a_missing_one():
 def test_the_search_leaves_the_notebook_as_it_was(capsys):
     names = notebook_with(SIGMOID, "def sigmoid(x):\n    print(x)\n    return 1 / (2 + np.exp(-x))")
     before = dict(names)
-    assert "the check passes" in diagnosis(SIGMOID, names)
+    assert "is the wrong number" in diagnosis(SIGMOID, names)
     assert names.keys() == before.keys()
     assert all(names[name] is before[name] for name in before)
     assert names["sigmoid"](0) == 1 / 3

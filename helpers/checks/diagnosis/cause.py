@@ -14,9 +14,9 @@ from helpers.checks.diagnosis.patterns import pattern
 from helpers.checks.diagnosis.repair import Search, repair
 from helpers.checks.diagnosis.source import Source, sources
 from helpers.checks.exercise import Example, ExerciseCheck, find
-from helpers.checks.mistakes import PERHAPS, is_telling, resembling
+from helpers.checks.mistakes import PERHAPS, is_telling
 from helpers.checks.runaway import TooSlow
-from helpers.checks.values import kind, same
+from helpers.checks.values import same
 from helpers.checks.verdict import (
     NOT_ATTEMPTED,
     RIGHT,
@@ -29,8 +29,12 @@ from helpers.checks.verdict import (
 )
 
 SECONDS = 4.0  # for one example; a right answer needs a small fraction of this
-SEARCH_SECONDS = 0.2  # of computing, for finding the cause
+SEARCH_SECONDS = 0.18  # of computing, for finding the cause
 RERUN_SECONDS = 0.25  # for an example that is run only to learn more
+NO_CAUSE = (
+    "The check cannot tell which step is at fault. Find the first of your values that is not what "
+    "the exercise describes, or open a hint."
+)
 
 
 def diagnosis(key: str, namespace: Mapping[str, Any], part: str = "") -> str:
@@ -105,7 +109,7 @@ def _with_values(
 
 
 def _with_cause(verdict: Verdict, code: list[Source], search: Search) -> Verdict:
-    """Firm evidence first. What is only likely is told when there is none."""
+    """Firm evidence first. When there is none, what is certain comes before what is guessed."""
     exercise, failure = search.exercise, search.failure
     tried = _on_every_example(search)
     outcomes = [one.outcome for _, one in tried]
@@ -115,20 +119,31 @@ def _with_cause(verdict: Verdict, code: list[Source], search: Search) -> Verdict
         # The message's questions guess at the cause, which is now known.
         said = re.sub(r"(?<=\.) [^.]*\?", "", known.message) if found else known.message
         return replace(verdict, advice="\n".join([said, *found]), mistake=known.name)
-    if found := _slips(code) or repair(code, search):
+    if found := _slips(code):
+        # A changed argument is a fault of its own, which no such slip explains.
+        changed = isinstance(failure.tried.error, ChangedArgument)
+        return replace(verdict, advice="\n".join([verdict.advice, "Also:"] * changed + found))
+    on_the_way = _on_the_way(code, search)  # before the search, which uses up the time
+    if found := repair(code, search):
         return replace(verdict, advice="\n".join(found))
-    likely = [errors.meaning(failure, code) or verdict.advice]
-    likely += [sentence for source in code for sentence in oddities(source)][:2]
-    if not failure.tried.error:
-        likely.append(pattern(tried, search.answers, failure))
-    if not likely[0] and (alike := known or resembling(exercise, outcomes)):
-        likely.append(PERHAPS + alike.message)
-    advice = "\n".join(filter(None, likely)) or _where_to_look(exercise, failure)
-    working = "\n".join(
-        f"{what} should be {value}" for what, value in failure.example.working.items()
-    )
-    steps = [("working", working)] if working and not failure.tried.error else []
-    return replace(verdict, facts=(*verdict.facts, *steps), advice=advice)
+    meaning = errors.meaning(failure, code) or verdict.advice
+    leads = [meaning, "" if failure.tried.error else pattern(tried, search.answers, failure)]
+    if odd := [sentence for source in code for sentence in oddities(source)][:2]:
+        leads += ["Worth a look, though it may not be what fails here:", *odd]
+    if known and not meaning:
+        leads.append(PERHAPS + known.message)
+    advice = "\n".join(filter(None, leads)) or NO_CAUSE
+    return replace(verdict, facts=(*verdict.facts, *on_the_way), advice=advice)
+
+
+def _on_the_way(code: list[Source], search: Search) -> list[tuple[str, str]]:
+    """The right values on the way to the result, and what the student's code passes on."""
+    if (failure := search.failure).tried.error:
+        return []
+    working = [f"{what} should be {value}" for what, value in failure.example.working.items()]
+    calls = passes.calls(code[0], failure, search.answers) if code else []
+    facts = {"working": working, "you call": calls}
+    return [(name, "\n".join(lines)) for name, lines in facts.items() if lines]
 
 
 def _on_every_example(search: Search) -> list[tuple[Example, Attempt]]:
@@ -141,15 +156,6 @@ def _on_every_example(search: Search) -> list[tuple[Example, Attempt]]:
             latest = attempt(example.code, search.answers, RERUN_SECONDS)
         tried.append((example, latest))
     return tried
-
-
-def _where_to_look(exercise: ExerciseCheck, failure: Failure) -> str:
-    example, tried = failure.example, failure.tried
-    if example.about and example is not exercise.examples_of(example.part)[0]:
-        return f"The examples before this one come out right. What is new here: {example.about}"
-    if not tried.error and kind(example.expected) != kind(tried.value):
-        return "Compare what you return with what the function's docstring asks for."
-    return "Work this input out by hand, and find the first step at which your code differs."
 
 
 def _slips(code: list[Source]) -> list[str]:

@@ -57,7 +57,7 @@ MEANINGS = [
     (
         r"index (-?\d+) is out of bounds for axis (\d+) with size (\d+)",
         "{part} asks for position {0} along axis {1}, which has length {2}. Positions count from "
-        "0, and so do axes. Where does that index come from?",
+        "0, and so do axes.",
     ),
     (
         r"list assignment index out of range",
@@ -122,11 +122,12 @@ MEANINGS = [
     (
         r"cannot unpack non-iterable|values to unpack",
         "The number of names in {part} differs from the number of values that they are given. "
-        "Look at what is on the other side of the `=` or `in`: a loop over two lists needs `zip`.",
+        "What is on the other side of the `=` or `in`? If it is two lists to pair up, see `zip`.",
     ),
     (
         r"'(?:int|float|numpy.\w+\d+)' (?:object is not iterable|has no len)|of unsized object",
-        "{part} treats a single number as if it had items. To loop that many times, use `range`.",
+        "{part} needs something with items, but on this input it has a single number. Should your "
+        "code work on one number too, or is that number a count, meant for `range`?",
     ),
     (
         r"unhashable type: '([\w.]+)'",
@@ -195,8 +196,7 @@ MEANINGS = [
     ),
     (
         r"ZeroDivisionError",
-        "{part} divides by 0 on this input. If that is a length, the list is empty: deal with "
-        "that case before this line.",
+        "{part} divides by 0 on this input. Is that the number that you mean to divide by?",
     ),
     (
         r"empty sequence|iterable argument is empty|zero-size array",
@@ -204,9 +204,10 @@ MEANINGS = [
     ),
     (
         r"OverflowError|negative integer powers",
-        "A number in {part} does not fit into a float or a NumPy integer. Python's own int has no "
-        "limit, so convert with `int` and use Python's operators.",
+        "A number in {part} does not fit into a float or a NumPy integer. Python's own int, with "
+        "operators such as `**`, has no limit.",
     ),
+    (r"pop from empty", "{part} runs more times than the list has items. When should it not run?"),
     (r"NotFittedError", "{part} uses a model that has not been trained. Call its `fit` first."),
     (
         r"inconsistent numbers of samples|Number of labels=",

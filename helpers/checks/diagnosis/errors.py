@@ -15,7 +15,7 @@ import numpy as np
 
 from helpers.checks.attempt import LIBRARIES
 from helpers.checks.diagnosis.error_meanings import MEANINGS
-from helpers.checks.diagnosis.source import Source, callee
+from helpers.checks.diagnosis.source import Source, assigned, callee, read
 from helpers.checks.exercise import exercises
 from helpers.checks.runaway import TooSlow
 from helpers.checks.values import kind, listing, plain, show
@@ -77,7 +77,15 @@ def meaning(failure: Failure, sources: list[Source]) -> str:
     fields = {"part": site.source.quote(site.node), "subject": site.source.quote(subject)}
     for pattern, words in MEANINGS:
         if found := re.search(pattern, message, re.DOTALL):
-            return words.format(*found.groups(), **fields)
+            return words.format(*found.groups(), **fields) + _index_origin(site)
+    return ""
+
+
+def _index_origin(site: Site) -> str:
+    index = read(site.node.slice) if isinstance(site.node, ast.Subscript) else []
+    for loop in site.source.loops_around(site.node):
+        if isinstance(loop, ast.For) and set(index) & set(assigned(loop.target)):
+            return f" The index comes from {site.source.quote(loop)}."
     return ""
 
 
@@ -132,10 +140,9 @@ def _unknown_key(error: KeyError, site: Site) -> str:
 def _inside_another(site: Site) -> str:
     function = site.names.get(site.inside)
     takes = f" It takes `{inspect.signature(function)}`." if inspect.isfunction(function) else ""
-    return (
-        f"The error arose inside `{site.inside}`, from what this line passes to it.{takes} "
-        "Compare the order and the shapes with the values above."
-    )
+    wants = " ".join((inspect.getdoc(function) or "").split()) if takes else ""
+    said = f"The error arose inside `{site.inside}`, from what this line passes to it.{takes}"
+    return f"{said} Compare that with the values above." + f" Its docstring: {wants}" * bool(wants)
 
 
 def _value(site: Site, node: Any) -> Any:

@@ -12,10 +12,8 @@ def loop_oddities(source: Source) -> Iterator[str]:
     yield from _loop_variable_assigned(source)
     yield from _last_pass_returned(source)
     yield from _appended_in_inner_loop(source)
-    yield from _read_while_filled(source)
     yield from _out_of_date(source)
     yield from _inserted_in_loop(source)
-    yield from _passes_alike(source)
 
 
 def _argument_replaced(source: Source) -> Iterator[str]:
@@ -66,22 +64,12 @@ def _appended_in_inner_loop(source: Source) -> Iterator[str]:
     for call in source.each(ast.Call):
         loops = source.loops_around(call) if callee(call) == "append" and call.args else []
         outer = assigned(loops[1].target) if loops[1:] and isinstance(loops[1], ast.For) else []
-        if outer and ast.unparse(call.args[0]) in outer:
+        in_else = loops and any(call in ast.walk(one) for one in loops[0].orelse)
+        if outer and ast.unparse(call.args[0]) in outer and not in_else:
             yield (
                 f"{source.quote(call)} is inside {source.quote(loops[0])}, so it can run once for "
                 "each pass of that loop. Decide only when that loop has finished."
             )
-
-
-def _read_while_filled(source: Source) -> Iterator[str]:
-    for store in source.each(ast.Assign):
-        array = ast.unparse(store.targets[0]).partition("[")[0]
-        for call in ast.walk(store.value) if len(source.loops_around(store)) > 1 else ():
-            if callee(call) in ("min", "max", "mean", "sum") and array in read(call):
-                yield (
-                    f"{source.quote(call)} is worked out again after the loop has begun to change "
-                    f"`{array}`, so it mixes old and new values. Work it out before that."
-                )
 
 
 def _out_of_date(source: Source) -> Iterator[str]:
@@ -91,17 +79,9 @@ def _out_of_date(source: Source) -> Iterator[str]:
                 changed = sorted(set(read(made)) & set(assigned(change)))
                 later = {n for one in loop.body if one is not made for n in assigned(one)}
                 stale = sorted(set(assigned(made)) & set(read(test.test)) - later)
-                if changed and stale and isinstance(change, ast.Assign):
+                compares_with_new = set(assigned(change)) & set(read(test.test))
+                if changed and stale and isinstance(change, ast.Assign) and not compares_with_new:
                     yield (
                         f"{source.quote(test)} uses `{stale[0]}`, which was worked out before "
                         f"{source.quote(change)} and so is out of date."
                     )
-
-
-def _passes_alike(source: Source) -> Iterator[str]:
-    """A loop that only counts is fine if it draws at random or builds on its last pass."""
-    for loop, parent in source.parents.items():
-        if isinstance(loop, ast.comprehension):
-            for name in set(assigned(loop.target)) & set(source.unused):
-                if "rng" not in ast.unparse(parent):
-                    yield f"The loop never uses `{name}`, so every pass does the same."

@@ -7,11 +7,11 @@ from types import FrameType
 from typing import Any
 
 from helpers.checks.attempt import attempt
-from helpers.checks.diagnosis.source import LOOPS, Source, assigned
+from helpers.checks.diagnosis.source import LOOPS, Source, assigned, course_names, read
 from helpers.checks.values import OTHER, plain, show
 from helpers.checks.verdict import Failure
 
-ROWS, COLUMNS, WIDTH = 6, 6, 30
+ROWS, COLUMNS, WIDTH = 6, 8, 44
 SECONDS = 0.03
 
 
@@ -35,7 +35,7 @@ def table(source: Source, failure: Failure, answers: Mapping[str, Any]) -> list[
         if was_inside and (leaves or event == "return"):
             passes.append(_shown(frame, _changed_in(loop), WIDTH))
         if event == "return":
-            last.update(_shown(frame, own, 3 * WIDTH))
+            last.update(_shown(frame, own, 4 * WIDTH))
         if len(passes) > ROWS:
             raise _SeenEnough
 
@@ -46,6 +46,24 @@ def table(source: Source, failure: Failure, answers: Mapping[str, Any]) -> list[
     rows = [(str(n), *(one.get(name, "") for name in names)) for n, one in enumerate(passes, 1)]
     more = [("...", *[""] * len(names))] if len(rows) > ROWS else []
     return [("after pass", *names), *rows[:ROWS], *more] if names else []
+
+
+def calls(source: Source, failure: Failure, answers: Mapping[str, Any]) -> list[str]:
+    """What the function passes to those of earlier exercises, under the names that they give it."""
+    made: dict[str, list[dict[str, Any]]] = {}
+    earlier = course_names() & set(read(source.tree)) - {source.tree.name}
+
+    def trace(frame: FrameType, *_: Any) -> None:
+        if (name := frame.f_code.co_name) in earlier and frame.f_code.co_argcount > 1:
+            made.setdefault(name, []).append(plain(dict(frame.f_locals)))
+
+    _traced(failure, answers, trace)
+    lines = []
+    for name, (first, *rest) in made.items():
+        given = ", ".join(f"{key}={_in_brief(value, WIDTH)}" for key, value in first.items())
+        more = " at first" if any(other != first for other in rest) else ", the same every time"
+        lines.append(f"{name}({given}){more if rest else ''}")
+    return lines
 
 
 def line_that_changes(
@@ -99,6 +117,10 @@ def _watch(
         note(frame, event)
         return trace
 
+    _traced(failure, answers, trace)
+
+
+def _traced(failure: Failure, answers: Mapping[str, Any], trace: Callable[..., Any]) -> None:
     debugger = sys.gettrace()
     sys.settrace(trace)
     try:
@@ -131,7 +153,15 @@ def _changed_in(loop: Any) -> list[str]:
 def _shown(frame: FrameType, names: list[str], width: int) -> dict[str, str]:
     values = {name: plain(frame.f_locals[name]) for name in names if name in frame.f_locals}
     return {
-        name: show(value, width)
+        name: _in_brief(value, width)
         for name, value in values.items()
         if name != "_" and not (isinstance(value, dict) and OTHER in value)
     }
+
+
+def _in_brief(value: Any, width: int) -> str:
+    """What a loop has just added is at the end of a value, so a long one loses its middle."""
+    text = show(value, 2000)
+    if len(text) > width and isinstance(value, list) and all(type(one) is bool for one in value):
+        text = f"True at {[place for place, one in enumerate(value) if one]}"
+    return text if len(text) <= width else f"{text[: width // 2]} ... {text[5 - width // 2 :]}"

@@ -44,7 +44,7 @@ def _between_numbers(expected: np.ndarray, actual: np.ndarray) -> str:
         return "nan means 'not a number'. It comes from 0 / 0, or from the mean of nothing."
     if len(set(expected)) < 2:
         return ""
-    if set(expected) <= {-1, 0, 1} and set(actual) != set(expected) and len(expected) > 9:
+    if set(expected) <= {-1, 0, 1} and set(actual) != set(expected) and len(expected) > 5:
         return _among_labels(set(expected.tolist()), set(actual.tolist()))
     largest = np.argmax(abs(expected))
     factor, offset = actual[largest] / expected[largest], actual[0] - expected[0]

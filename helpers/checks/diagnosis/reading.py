@@ -19,6 +19,7 @@ PURE |= {"where", "array", "zfill", "sum", "mean", "default_rng", "vstack", "con
 NUMPY = {"np.append", "np.insert", "np.delete", "np.sort", "np.clip"}
 # Code that gives an array of positions.
 POSITIONS = re.compile(r"np\.flatnonzero\(.*\)|np\.(where|nonzero)\(.*\)\[0\]")
+SHARED_DRAW = re.compile(r"np\.random\.(?!default_rng)[a-z_]+\(")
 BITWISE = (ast.BitAnd, ast.BitOr)
 
 
@@ -32,6 +33,8 @@ def slips(source: Source) -> list[str]:
         _and_before_comparison,
         _positions_as_condition,
         _signs_as_condition,
+        _position_as_row,
+        _generator_bypassed,
         _equals_plus,
         _never_called,
         _notebook_data,
@@ -123,6 +126,29 @@ def _signs_as_condition(source: Source) -> Iterator[str]:
                 "Every number but 0 counts as true, so -1 and +1 are both true. Compare it with "
                 "a label, using `==`."
             )
+
+
+def _position_as_row(source: Source) -> Iterator[str]:
+    turns = {ast.unparse(one.targets[0]): one.value for one in source.each(ast.Assign)}
+    for pick in source.each(ast.Subscript):
+        index, table = ast.unparse(turns.get(ast.unparse(pick.slice), pick.slice)), pick.value
+        found = re.fullmatch(r"\w+ % len\((.+)\)|\w+\.integers\((?:0, )?len\((.+)\)\)", index)
+        among = found and (found[1] or found[2])
+        made = ast.unparse(turns[among]) if among in turns else among or ""
+        if ast.unparse(table) in source.arguments and POSITIONS.fullmatch(made):
+            yield (
+                f"`{index}` is a position in `{among}`, but it is used as a row number. The row "
+                f"number is the item that `{among}` holds at that position."
+            )
+
+
+def _generator_bypassed(source: Source) -> Iterator[str]:
+    shared = [one for one in source.each(ast.Call) if SHARED_DRAW.match(ast.unparse(one))]
+    if shared and "seed" in source.arguments and "seed" not in map(callee, source.nodes):
+        yield (
+            f"{source.quote(shared[0])} does not use a generator of yours, so `seed` has no effect "
+            "on it. Draw from the one that `np.random.default_rng(seed)` returns."
+        )
 
 
 def _equals_plus(source: Source) -> Iterator[str]:

@@ -35,7 +35,7 @@ class Search:
 
 
 def repair(sources: list[Source], search: Search, quick: bool = False) -> list[str]:
-    """The faults that one or two edits mend. A `quick` search tries one common edit only."""
+    """The faults that one or two edits mend. A `quick` search tries one common, strong edit."""
     if not sources or any(SIDE_EFFECTS & set(read(source.tree)) for source in sources):
         return []
     score = _scorer(sources, search)
@@ -43,19 +43,29 @@ def repair(sources: list[Source], search: Search, quick: bool = False) -> list[s
         return []
     scores = {}
     # An error explains itself better than a far-fetched edit that happens to avoid it.
-    rarest = OCCASIONAL if quick else RARE if search.failure.tried.error else FAR_FETCHED
+    rarest = COMMON if quick else RARE if search.failure.tried.error else FAR_FETCHED
     for edit in _in_order(sources, search, rarest):
+        if quick and edit.weak:
+            continue
         scores[edit] = score(edit.changes)
         if scores[edit] == PERFECT == score(edit.changes):
-            return [f"{edit.why} Once you fix this, the check passes."]
+            return _told(edit)
     promising = [edit for edit in scores if edit.rarity == COMMON or scores[edit] > start]
     promising.sort(
         key=lambda edit: (scores[edit] > start, -edit.rarity, scores[edit]), reverse=True
     )
     for first in [] if quick else promising:
         if first.rarity <= OCCASIONAL and (second := _second_edit(sources, search, first)):
-            return [first.why, f"{second.why} Once you fix both, the check passes."]
+            return _told(first, second)
     return []
+
+
+def _told(*edits: Edit) -> list[str]:
+    said = [edit.why for edit in edits]
+    if any(edit.weak or edit.rarity == FAR_FETCHED for edit in edits):
+        return ["A likely cause, though a change can pass the examples by chance:", *said]
+    fixed = "both" if said[1:] else "this"
+    return [*said[:-1], f"{said[-1]} Once you fix {fixed}, the check passes."]
 
 
 def _second_edit(sources: list[Source], search: Search, first: Edit) -> Edit | None:

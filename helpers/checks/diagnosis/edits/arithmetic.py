@@ -118,7 +118,8 @@ def _fewer_terms(source: Source, node: ast.BinOp) -> Iterator[Edit]:
         yield Edit({node: kept}, why, OCCASIONAL, family=(sign, ast.dump(dropped)))
     if sign not in "+*":
         why = f"The two sides of {source.quote(node)} are the wrong way round."
-        yield Edit({node: altered(node, left=node.right, right=node.left)}, why, COMMON, sign)
+        swapped = altered(node, left=node.right, right=node.left)
+        yield Edit({node: swapped}, why, COMMON, sign, weak=True)
     if sign == "-":
         why = f"{source.quote(node)} measures how far apart they are, not whether they differ."
         yield Edit({node: f"({ast.unparse(node.left)}) != ({ast.unparse(node.right)})"}, why, RARE)

@@ -88,9 +88,10 @@ def _other_reach(source: Source, node: Any) -> Iterator[Edit]:
         wider = altered(parent, **{"left" if parent.left is node else "right": inner})
         why = f"In {source.quote(parent)}, `{name}` comes too soon. It should take in the rest too."
         yield Edit({parent: applied_to(wider)}, why, OCCASIONAL)
-    if isinstance(inner, ast.BinOp):
-        why = f"{source.quote(inner.right)} should come after the `{name}`, not inside it."
-        yield Edit({node: altered(inner, left=applied_to(inner.left))}, why, OCCASIONAL)
+    if isinstance(term := getattr(inner, "elt", inner), ast.BinOp):
+        rest = term.left if term is inner else altered(inner, elt=term.left)
+        why = f"{source.quote(term.right)} should come after the `{name}`, not inside it."
+        yield Edit({node: altered(term, left=applied_to(rest))}, why, OCCASIONAL)
 
 
 def _other_arguments(source: Source, node: ast.Call) -> Iterator[Edit]:

@@ -17,6 +17,7 @@ class Edit:
     why: str  # it names the fault, and where it can it leaves the cure to the student
     rarity: int = COMMON
     family: Hashable = None  # edits of one family are also tried all together
+    weak: bool = False  # another number or order can get the examples right for no good reason
 
     @property
     def line(self) -> int:

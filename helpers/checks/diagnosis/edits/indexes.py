@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from helpers.checks.diagnosis.edits.edit import COMMON, OCCASIONAL, RARE, Edit, altered
-from helpers.checks.diagnosis.source import Source, callee, read
+from helpers.checks.diagnosis.source import Source
 
 
 def index_edits(source: Source) -> Iterator[Edit]:
@@ -15,8 +15,6 @@ def index_edits(source: Source) -> Iterator[Edit]:
             yield from _other_key(source, node)
     for node in source.each(ast.Subscript):
         yield from _other_index(source, node)
-    for node in source.each(ast.Assign):
-        yield from _position_for_item(source, node)
     for loop in source.parents:
         if isinstance(loop, ast.For | ast.comprehension):
             yield from _positions_or_items(source, loop.iter)
@@ -57,15 +55,11 @@ def _other_index(source: Source, node: Any) -> Iterator[Edit]:
     if isinstance(index, ast.Tuple):
         yield from _other_axes(source, node)
     elif not isinstance(getattr(index, "value", None), str):
+        rows = "" if source.has_many_axes(node.value) else " (the columns, not the rows)"
         why = (
-            f"{here} picks from the first axis of `{table}`, the rows. You need the second, the "
-            "columns: put a colon and a comma in front, for every row."
+            f"{here} picks from the first axis of `{table}`, and you need the second{rows}. Put a "
+            "colon and a comma in front, to keep all of the first."
         )
-        if source.has_many_axes(node.value):
-            why = (
-                f"{here} picks from the first axis of `{table}`, and you need the second. Put a "
-                "colon and a comma in front, to keep all of the first."
-            )
         yield Edit({node: _indexed(node, f":, {ast.unparse(index)}")}, why, COMMON, (":,", table))
     if isinstance(node.ctx, ast.Load):
         fault = "reverses it" if here.endswith("::-1]`") else "takes only a part of it"
@@ -100,14 +94,3 @@ def _indexed(node: ast.Subscript, index: str) -> Any:
     """`node` with other text in its brackets. Code alone would not do left of an `=`."""
     pattern: Any = ast.parse(f"_[{index}]", mode="eval").body
     return altered(node, slice=pattern.slice)
-
-
-def _position_for_item(source: Source, node: ast.Assign) -> Iterator[Edit]:
-    """`k % len(rows)` and `argmin(errors)` are places in a list, not what is stored there."""
-    lengths = [call for call in ast.walk(node.value) if callee(call) == "len"]
-    for name in (name for call in lengths for name in read(call)[1:]):
-        yield Edit(
-            {node.value: f"{name}[{ast.unparse(node.value)}]"},
-            f"{source.quote(node.value)} is a position in `{name}`. You need the item that is "
-            "stored at that position.",
-        )

@@ -26,9 +26,11 @@ MISSING = {
     "np.round({})": "has to be rounded to the nearest whole number first.",
     "np.radians({})": "is in degrees, but the sine and cosine take radians.",
     "({}).T": "has its rows and columns the wrong way round.",
+    "({})[0]": "is a tuple, list or array with what you need inside it. Take that out with `[0]`.",
     "np.ravel({})": "has to be laid out flat, with one axis.",
     "-({})": "has the wrong sign.",
-    "1 - ({})": "is the opposite of what is needed: the two add up to 1.",
+    "1 - ({})": "stands where 1 minus that value is needed.",
+    "2 * ({})": "is only half of what is needed at that point.",
     "({}) ** 2": "has to be squared.",
     "np.sum({})": "has to be added up to one number.",
     "np.mean({})": "has to be averaged to one number.",
@@ -36,14 +38,13 @@ MISSING = {
     "sorted({})": "has to be sorted first: the order of its items changes the result.",
     "np.abs({})": "can be negative, where only its size should count.",
     "({})[::-1]": "is in reverse order.",
-    "({})[0]": "holds what you need inside it, as its first item.",
 }
 LACKING = {
-    "({}) * {}": "lacks a factor",
-    "({}) + {}": "lacks a term",
-    "({}) - {}": "lacks a term",
-    "({}) / {}": "has still to be divided",
-    "({}) / len({})": "has still to be divided by a count",
+    "({}) * {}": "has still to be multiplied by `{}`.",
+    "({}) + {}": "has still to have `{}` added to it.",
+    "({}) - {}": "has still to have `{}` taken away from it.",
+    "({}) / {}": "has still to be divided by `{}`.",
+    "({}) / len({})": "has still to be divided by the number of items in `{}`.",
 }
 
 
@@ -66,22 +67,18 @@ def _step_added(source: Source, node: Any, rarity: int, rarest: int) -> Iterator
     is_result = isinstance(source.parents[node], ast.Assign | ast.Return)
     for step, fault in MISSING.items():
         likely = COMMON if "copy" in step and is_name and rarity == RARE else rarity
-        if likely <= rarest and (is_result or "bool" not in step):
+        # Deep in an expression, these two would pass in places that are not at fault.
+        misplaced = ("bool" in step and not is_result) or ("2 *" in step and rarity != RARE)
+        if likely <= rarest and not misplaced:
             family = (step, rarity, node.id if is_name else type(source.parents[node]))
             yield Edit({node: step.format(code)}, f"{here} {fault}", likely, family)
 
 
 def _variable_added(source: Source, node: Any, rarest: int) -> Iterator[Edit]:
-    here = f"In `{source.line(node)}`, {source.quote(node)}"
-    code = ast.unparse(node)
+    here, code = f"In `{source.line(node)}`, {source.quote(node)}", ast.unparse(node)
     rarities = {entry: RARE for key, entry in source.entries.items() if key not in source.texts}
-    rarities |= dict.fromkeys(source.variables, FAR_FETCHED)
     rarities |= dict.fromkeys(source.unused, OCCASIONAL)
     for name in (name for name in rarities if rarities[name] <= rarest):
         for step, fault in LACKING.items():
-            yield Edit(
-                {node: step.format(code, name)},
-                f"{here} {fault}. Where does `{name}` come in?",
-                rarities[name],
-                family=(step, name, type(source.parents[node])),
-            )
+            why, family = f"{here} {fault.format(name)}", (step, name, type(source.parents[node]))
+            yield Edit({node: step.format(code, name)}, why, rarities[name], family)

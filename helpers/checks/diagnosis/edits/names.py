@@ -29,20 +29,18 @@ def _other_variable(source: Source, node: ast.Name) -> Iterator[Edit]:
     is_code = callable(outside) or inspect.ismodule(outside) or hasattr(builtins, node.id)
     if not is_own and is_code:
         return
-    where = source.quote(source.parents[node]) if _is_placed(source, node) else ""
+    parent = source.parents[node]
+    where = source.quote(parent) if isinstance(parent, ast.expr) else f"`{source.line(node)}`"
     for name in source.variables:
         if name != node.id:
             likely = name in source.unused or not is_own or _alike(name, node.id)
             yield Edit(
                 {node: altered(node, id=name)},
-                f"{where or f'`{source.line(node)}`'} uses `{node.id}` where it needs `{name}`.",
+                f"{where} uses `{node.id}` where it needs `{name}`.",
                 COMMON if likely else RARE,
                 family=("name", node.id, name),
+                weak=not likely,
             )
-
-
-def _is_placed(source: Source, node: ast.AST) -> bool:
-    return isinstance(source.parents[node], ast.expr | ast.stmt)
 
 
 def _alike(one: str, other: str) -> bool:
@@ -65,11 +63,8 @@ def _something_else(source: Source, node: ast.Name) -> Iterator[Edit]:
 
 
 def _row_choices(source: Source) -> set[str]:
-    """The masks and slices with which the function picks rows from its arguments."""
-    picks = [
-        one for one in source.each(ast.Subscript) if ast.unparse(one.value) in source.arguments
-    ]
-    firsts = [getattr(pick.slice, "elts", [pick.slice])[0] for pick in picks]
+    """The masks and slices with which the function picks rows."""
+    firsts = [getattr(pick.slice, "elts", [pick.slice])[0] for pick in source.each(ast.Subscript)]
     return {ast.unparse(first) for first in firsts if read(first)}
 
 
@@ -100,4 +95,5 @@ def _other_order(source: Source, node: Any) -> Iterator[Edit]:
             f"In `{source.line(node)}`, {source.quote(items[i])} and {source.quote(items[j])} "
             "are in each other's place.",
             COMMON if j == i + 1 else OCCASIONAL,
+            weak=True,
         )

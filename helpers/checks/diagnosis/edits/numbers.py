@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 from typing import Any
 
-from helpers.checks.diagnosis.edits.edit import COMMON, FAR_FETCHED, OCCASIONAL, Edit
+from helpers.checks.diagnosis.edits.edit import COMMON, OCCASIONAL, Edit
 from helpers.checks.diagnosis.source import Source, callee, read
 
 
@@ -25,28 +25,34 @@ def _other_count(source: Source, node: ast.BinOp) -> Iterator[Edit]:
             whole = isinstance(source.given[side.id], int)
             for form in ("{} - 1", "{} + 1", "{} ** 2") if whole else ("2 * {}",):
                 why = f"In {source.quote(node)}, `{side.id}` by itself is not the right amount."
-                yield Edit({side: form.format(side.id)}, why, OCCASIONAL, (form, side.id))
+                yield Edit(
+                    {side: form.format(side.id)}, why, OCCASIONAL, (form, side.id), weak=True
+                )
 
 
 def _other_number(source: Source, node: Any) -> Iterator[Edit]:
     value = node.value
-    here = f"The {source.quote(node)} in `{source.line(node)}`"
+    if isinstance(getattr(source.parents[node], "op", None), ast.USub):
+        node, value = source.parents[node], -value
+    parent = source.parents[node]
+    args = parent.args if isinstance(parent, ast.Call) else []
+    within = source.quote(parent) if args else f"`{source.line(node)}`"
+    places = dict(zip(args, ("first", "second", "third"), strict=False))
+    which = f", its {places[node]} argument," if args[1:] and node in places else ""
+    here = f"The {source.quote(node)} in {within}{which}"
     if isinstance(value, bool):
         yield Edit({node: repr(not value)}, f"{here} should be its opposite.", OCCASIONAL)
         return
     in_power = any(isinstance(getattr(n, "op", None), ast.Pow) for n in source.around(node))
-    for other in dict.fromkeys(
-        [value - 1, value + 1, -value, value + 2] if not in_power else [value - 1]
-    ):
-        if other != value:
-            family = ("number", value, other)
-            yield Edit({node: repr(other)}, f"{here} is the wrong number.", OCCASIONAL, family)
-    for name in source.arguments:
+    why = f"{here} is the wrong number."
+    for other in sorted({value - 1, value + 1, -value, value + 2} - {value}):
+        if other == value - 1 or not in_power:
+            yield Edit({node: repr(other)}, why, OCCASIONAL, ("number", value, other), weak=True)
+    for name in (one for one in source.arguments if one in source.unused or value not in (0, 1)):
         why = f"{here} is fixed, but it should depend on the argument `{name}`."
-        likely = name in source.unused or value not in (0, 1)
+        weak = name not in source.unused
         for code in (name, f"len({name})", f"{name}.shape[1]", f"{name} * {name}", f"{name} - 1"):
-            rarity = OCCASIONAL if likely else FAR_FETCHED
-            yield Edit({node: code}, why, rarity, ("fixed", value, code))
+            yield Edit({node: code}, why, OCCASIONAL, ("fixed", value, code), weak)
 
 
 def _off_by_one(source: Source, node: Any) -> Iterator[Edit]:
@@ -65,12 +71,11 @@ def _off_by_one(source: Source, node: Any) -> Iterator[Edit]:
     rule = "a range or slice includes its start but not its end"
     rule = "the last of n items is n - 1" if isinstance(node, ast.Subscript | ast.BinOp) else rule
     for step, fault in (("-", "too large"), ("+", "too small")):
-        if len(ends) == 2 and all(ends):
-            why = f"In {here}, both ends are one {fault}. Counting starts at 0, and {rule}."
-            both = {end: f"{ast.unparse(end)} {step} 1" for end in ends}
-            yield Edit(both, why, OCCASIONAL, ("both", *map(ast.dump, ends), step))
-        for end in filter(None, ends):
-            why = (
-                f"In {here}, {source.quote(end)} is one {fault}. Counting starts at 0, and {rule}."
-            )
-            yield Edit({end: f"{ast.unparse(end)} {step} 1"}, why, COMMON, (ast.dump(end), step))
+        # A start of -1 can pass, since it means the last item, but nobody meant it.
+        movable = [end for end in ends if end and ast.unparse(end) + step != "0-"]
+        for moved in [movable] * (len(movable) == 2) + [[end] for end in movable]:
+            what = "both ends are" if moved[1:] else f"{source.quote(moved[0])} is"
+            why = f"In {here}, {what} one {fault}. Counting starts at 0, and {rule}."
+            changes = {end: f"{ast.unparse(end)} {step} 1" for end in moved}
+            rarity = OCCASIONAL if moved[1:] else COMMON
+            yield Edit(changes, why, rarity, (*map(ast.dump, moved), step), weak=True)

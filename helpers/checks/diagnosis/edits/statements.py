@@ -14,7 +14,8 @@ def statement_edits(source: Source) -> Iterator[Edit]:
         for first, second in zip(block, block[1:], strict=False):
             yield from _neighbours(source, first, second)
         for index in range(len(block)):
-            yield from _into_loop(source, block[index], block[index + 1 :])
+            yield from _into_loop(source, block[index : index + 1], block[index + 1 :])
+            yield from _into_loop(source, block[index : index + 2], block[index + 2 :])
     for node in source.each(ast.stmt):
         yield from _one_statement(source, node)
     for branch in source.each(ast.If):
@@ -56,7 +57,7 @@ def _neighbours(source: Source, first: Any, second: Any) -> Iterator[Edit]:
     if isinstance(first, ast.If) and isinstance(second, ast.If) and not first.orelse:
         yield Edit(
             {second: [], first: altered(first, orelse=[second])},
-            f"{two} is tested even when {one} has just been taken, and undoes its work. "
+            f"{two} is tested even when {one} has just been taken, so both can act. "
             "Only one of the branches should run: see `elif`.",
         )
     if not isinstance(second, ast.Return) and first in source.nodes:
@@ -67,17 +68,18 @@ def _neighbours(source: Source, first: Any, second: Any) -> Iterator[Edit]:
         )
 
 
-def _into_loop(source: Source, node: ast.stmt, later: list[ast.stmt]) -> Iterator[Edit]:
-    """Repeat an assignment at the start of each pass of a loop that follows it."""
-    if not isinstance(node, ast.Assign):
-        return
+def _into_loop(source: Source, nodes: list[ast.stmt], later: list[ast.stmt]) -> Iterator[Edit]:
+    """Repeat assignments at the start of each pass of a loop that follows them."""
     for loop in (inner for one in later for inner in ast.walk(one) if isinstance(inner, LOOPS)):
-        if set(assigned(node)) & {*read(loop), *assigned(loop)}:
+        used = {*read(loop), *assigned(loop)}
+        if all(isinstance(node, ast.Assign) and used & set(assigned(node)) for node in nodes):
+            also = "".join(f" So does {source.quote(node)}." for node in nodes[1:])
             yield Edit(
-                {loop: altered(loop, body=[node, *loop.body])},
-                f"{source.quote(node)} runs only before the loop {source.quote(loop)}, so each "
-                "pass carries on with the value from the pass before. It belongs inside that loop.",
-                family=("into", loop, bool(read(node))),
+                {loop: altered(loop, body=[*nodes, *loop.body])},
+                f"{source.quote(nodes[0])} runs only before the loop {source.quote(loop)}, so each "
+                "pass carries on with the value from the pass before. It belongs inside that "
+                f"loop.{also}",
+                OCCASIONAL if also else COMMON,
             )
 
 
