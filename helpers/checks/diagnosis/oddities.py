@@ -39,7 +39,7 @@ def _never_used(source: Source) -> Iterator[str]:
 
 def _never_asked(source: Source) -> Iterator[str]:
     methods = {callee(node) for node in source.each(ast.Call) if type(node.func) is ast.Attribute}
-    if "fit" in methods and not methods & {"predict", "predict_proba", "score"}:
+    if "fit" in methods and not methods & {"predict", "predict_proba", "score", "transform"}:
         yield "Your model is trained with `fit`, but never asked for its labels with `predict`."
 
 

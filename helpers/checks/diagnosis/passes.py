@@ -164,4 +164,5 @@ def _in_brief(value: Any, width: int) -> str:
     text = show(value, 2000)
     if len(text) > width and isinstance(value, list) and all(type(one) is bool for one in value):
         text = f"True at {[place for place, one in enumerate(value) if one]}"
-    return text if len(text) <= width else f"{text[: width // 2]} ... {text[5 - width // 2 :]}"
+    start, end = text[: width // 2].rsplit(", ", 1)[0], text[-width // 2 :].split(", ", 1)[-1]
+    return text if len(text) <= width else f"{start} ... {end}"

@@ -168,9 +168,11 @@ def _never_called(source: Source) -> Iterator[str]:
         if isinstance(node, ast.Name):
             function = node.id not in source.variables and inspect.isfunction(names.get(node.id))
         else:
+            given = source.given.get(ast.unparse(node.value))
             kinds = (np.ndarray, np.random.Generator, dict)
             function = any(callable(getattr(kind, node.attr, None)) for kind in kinds)
             function &= not isinstance(names.get(ast.unparse(node.value)), ModuleType)
+            function &= node.attr != "values" or isinstance(given, dict)  # pandas needs no call
         passed_on = isinstance(parent, ast.Call | ast.keyword | ast.Attribute)
         renamed = isinstance(parent, ast.Assign) and isinstance(parent.targets[0], ast.Name)
         is_called = any(callee(call) in assigned(parent) for call in source.each(ast.Call))
