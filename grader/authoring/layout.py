@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import fields
+from difflib import get_close_matches
 from typing import Any
 
 from grader.course.assignment import Notebook, Role
@@ -13,6 +14,7 @@ from grader.course.settings import Course
 from grader.course.sources import load, notebooks_besides, side_files
 from grader.errors import CourseError
 from grader.gradebook.cells import require_same_cells
+from grader.marking import guide
 from helpers.checks.exercise import Example
 
 KEYS = {"builds_on": list, "hints": list, "options": list, "working": dict, "equivalent": dict}
@@ -22,6 +24,11 @@ ENTRIES = {
     "right": ({"name", "code"}, set()),
     "wrong": ({"name", "code"}, {"message", "hidden"}),
 }
+DELIMITERS = [
+    f"{end} {what}"
+    for end in ("BEGIN", "END")
+    for what in ("SOLUTION", "HIDDEN TESTS", "MARK SCHEME")
+]
 LOCAL_PICTURE = re.compile(r"""(?:!\[[^\]]*\]\(|<img [^>]*src=["'])(?!https?:|data:)([^)"' ]+)""")
 
 
@@ -46,6 +53,7 @@ def faults_of_layout(course: Course, notebooks: list[Notebook]) -> list[str]:
             faults.append(f"{catalogue.relative_to(course.root)}: no answer cell has the id {key}.")
     for notebook in notebooks:
         found = [*_lost_on_colab(course, notebook), *_of_known_answers(course, notebook)]
+        found += _secrets_left_in(notebook)
         faults += [f"{notebook.path.name}, {fault}" for fault in found]
     return list(dict.fromkeys(faults))
 
@@ -61,6 +69,20 @@ def _repeated_names(notebooks: tuple[Notebook, ...], others: list[Notebook]) -> 
     counts = Counter(names((*notebooks, *others)))
     repeated = [name for name in names(notebooks) if counts[name] > 1]
     return [f"The course has more than one {name}. Rename one of them." for name in repeated]
+
+
+def _secrets_left_in(notebook: Notebook) -> Iterator[str]:
+    """What was meant to be taken out for students, but nbgrader leaves."""
+    for number, cell in enumerate(notebook.cells, start=1):
+        for line in cell.released.splitlines():
+            words = line.strip("#= \t").upper()
+            if line.lstrip()[:1] in ("#", "=") and get_close_matches(words, DELIMITERS, 1, 0.85):
+                yield f"cell {number}: nbgrader does not know {line.strip()!r}. Check it."
+        is_written = cell.role is Role.WRITTEN and not cell.task
+        if is_written and (guide.START.search(cell.released) or guide.ITEM.search(cell.released)):
+            yield f"cell {number}: students would get the marking guide. Move it into the solution."
+        if not notebook.ordinary and "def _hidden(" in cell.released:
+            yield f"cell {number}: students would get _hidden. Put it between the delimiters."
 
 
 def _lost_on_colab(course: Course, notebook: Notebook) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
@@ -164,7 +165,11 @@ def _exercises(
             found[cell.key] = replace(_exercise(cell, prose), builds_on=builds_on)
             ends_the_last = cell.role is Role.ANSWER or (ordinary and cell.kind == "code")
             coded = (cell.key if cell.role is Role.ANSWER else "") if ends_the_last else coded
-    return tuple(found.values())
+    labels = Counter(one.label for one in found.values())
+    return tuple(
+        replace(one, title=one.title or one.key) if labels[one.label] > 1 else one
+        for one in found.values()
+    )
 
 
 def _exercise(answer: Cell, prose: str) -> Exercise:

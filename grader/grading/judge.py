@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from grader.course.assignment import Cell, Exercise, Role
+from grader.course.sources import CHECK
 from grader.grading.disclosure import left_open
 from grader.grading.follow_through import followed_through, retry_with_solutions
 from grader.grading.one_test import NOT_ATTEMPTED_TEXT, NOT_RIGHT, UNDEFINED, explained, run_test
@@ -191,7 +192,12 @@ class Judge:
             self.cells[test.cell.key] = result
 
     def _has_unmet_tick(self, test: Cell) -> bool:
-        copies = (cell for cell in self.submitted.cells if cell.known is test)
+        keys = CHECK.findall(test.released)
+        copies = (
+            cell
+            for cell in self.submitted.cells
+            if cell.known is test or (not cell.known and {*keys} & {*CHECK.findall(cell.source)})
+        )
         ticked = any(text.startswith(("✓", "●")) for cell in copies for _, text in cell.saved)
         is_lost = self.cells[test.key].status is not CellStatus.OPEN
         return ticked and is_lost and test.key in self.failed_check

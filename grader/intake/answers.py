@@ -74,13 +74,15 @@ def _coded(own: dict[int, SubmittedCell], exercise: Exercise) -> set[int]:
         return set()
     code = {index: cell for index, cell in own.items() if cell.kind == "code"}
     direct = {index for index, cell in own.items() if cell.known is exercise.answer}
-    direct |= {
-        index
-        for index, cell in code.items()
-        if not (cell.known and cell.known.key) and names_in(cell.source).binds & exercise.defines
-    }
+    direct |= {index for index, cell in code.items() if _new_names(cell) & exercise.defines}
     added = {index: cell for index, cell in code.items() if cell.known is None}
     return direct | providers(added, (name for i in direct for name in taken_by(own[i])))
+
+
+def _new_names(cell: SubmittedCell) -> frozenset[str]:
+    """Those that a cell binds, unless it is another exercise's and has to."""
+    due = names_in(cell.known.source).binds if cell.known and cell.known.key else frozenset()
+    return names_in(cell.source).binds - due
 
 
 def _written(

@@ -60,6 +60,12 @@ def embedded(url: str, pictures: dict[str, str]) -> str:
     return f"![]({name})"
 
 
+def is_among(pictures: Mapping[str, str], file: str, content: bytes) -> bool:
+    if not file.lower().endswith(SHOWN_SUFFIXES):
+        return False
+    return _from_file(file, {PurePosixPath(file).name: content}) in pictures.values()
+
+
 def png_url(data: str) -> str:
     return _data_url("image/png", data)
 

@@ -7,12 +7,13 @@ from pathlib import PurePosixPath
 
 from grader.course.assignment import Assignment, Notebook
 from grader.course.earlier import tidy
+from grader.course.names import modules_in
 from grader.grading.results import Unclaimed
 from grader.intake.answers import Answer, fenced, find_answers
 from grader.intake.archive import unpack
 from grader.intake.matching import match
 from grader.intake.notebook_file import MAX_SOURCE, SubmittedCell, Unreadable, read
-from grader.intake.pictures import SHOWN_SUFFIXES
+from grader.intake.pictures import SHOWN_SUFFIXES, is_among
 from grader.intake.recognise import identify, split_merged
 from grader.intake.unclaimed import find_unclaimed
 
@@ -143,17 +144,22 @@ def _add_other_answers(
 def _add_other_files(
     submission: Submission, files: dict[str, bytes], why: dict[str, str], on_disk: Collection[str]
 ) -> None:
-    """A file is accounted for if a notebook's code names it."""
+    """A file is accounted for if code names or imports it, or an answer shows it."""
     cells = (cell for found in submission.found.values() for cell in found.cells)
-    words = set(re.findall(r"[\w.-]+", " ".join(c.source for c in cells if c.kind == "code")))
-    words |= {part for word in words for part in word.split(".")}
+    code = "\n".join(cell.source for cell in cells if cell.kind == "code") if files else ""
+    scripts = (text.decode("utf-8", "replace") for n, text in files.items() if n.endswith(".py"))
+    words = set(re.findall(r"[\w.-]+", code))
+    imported = {
+        part for name in modules_in("\n".join([code, *scripts])) for part in name.split(".")
+    }
     for name, content in files.items():
         path = PurePosixPath(name)
-        is_module = path.suffix == ".py" and bool(words & {path.stem, path.parent.name})
+        is_module = path.suffix == ".py" and bool(imported & {path.stem, path.parent.name})
         is_notebook = bool(MEANT_AS_NOTEBOOK.search(name))
         if not is_notebook:
             submission.side_files[name] = content
-        if is_notebook or not (is_module or path.name in words):
+        is_used = is_module or path.name in words or is_among(submission.pictures, name, content)
+        if is_notebook or not is_used:
             submission.unclaimed.append(Unclaimed(name, file=_holder(name, on_disk)))
             submission.problems.append(why[name])
             submission.notes.append(f"passed over: {why[name]}")

@@ -26,12 +26,22 @@ def find_unclaimed(
 ) -> list[Unclaimed]:
     """Saved figures that it shows are added to `pictures`."""
     claimed = {index for answer in answers.values() for index in answer.cells}
-    found, number = [], 0
+    found, number, is_below_blank = [], 0, False
     for index, cell in enumerate(cells):
         number += not cell.restored
-        if cell.own and (text := _text(cell, index in claimed, notebook, pictures)):
+        if cell.known:
+            is_below_blank = cell.known.role is Role.WRITTEN and cell.known.key not in answers
+        text = _text(cell, index in claimed, notebook, pictures) if cell.own else ""
+        if is_below_blank and cell.own and cell.kind == "code" and _has_arithmetic(cell.source):
+            text = text or fenced(cell.source)
+        if text:
             found.append(Unclaimed(f"{notebook.name}, cell {number}", text))
     return found
+
+
+def _has_arithmetic(code: str) -> bool:
+    """A formula or a calculation may be the whole of an answer."""
+    return bool(re.search(r"[=+*/^]", code))
 
 
 def _text(cell: SubmittedCell, claimed: bool, notebook: Notebook, pictures: dict[str, str]) -> str:

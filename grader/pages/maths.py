@@ -13,6 +13,7 @@ SHORT_FORMULA = 15  # symbols
 LINES = re.compile(r"(\\(?:begin|end))\{(?:align|aligned|eqnarray|flalign)\*?\}")
 STACKED = re.compile(r"(\\(?:begin|end))\{(?:gather|gathered|multline)\*?\}")
 WRAPPER = re.compile(r"\\(?:begin|end)\{(?:equation|displaymath)\*?\}|\\(?:nonumber|notag)\b")
+TAG = re.compile(r"\\tag\{([^{}]*)\}")
 # These make links, load code or, being macros, can grow without bound.
 UNSAFE = re.compile(r"\\(?:href|require|def|let|(?:re)?newcommand|(?:re)?newenvironment)\b")
 
@@ -24,7 +25,8 @@ def formula(latex: str, block: bool) -> str:
     if len(latex) > MAX_FORMULA or UNSAFE.search(latex) or not _is_balanced(bare):
         return ""
     latex = re.sub(r"(?<!\\)%", r"\\%", latex)  # or the rest of the line would be a comment
-    known = STACKED.sub(r"\1{matrix}", LINES.sub(r"\1{align*}", WRAPPER.sub("", latex)))
+    known = TAG.sub(r"\\quad(\1)", WRAPPER.sub("", latex))
+    known = STACKED.sub(r"\1{matrix}", LINES.sub(r"\1{align*}", known))
     try:
         math = convert_to_element(known, display="block" if block else "inline")
         for element in math.iter():  # it writes symbols as entities

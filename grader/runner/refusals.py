@@ -4,6 +4,7 @@ A failed test that depends on such a thing is left open, so the runner tracks wh
 """
 
 import ast
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum
@@ -23,10 +24,21 @@ class Refused(Enum):
     FILE = "a file, program or network that marking lacks"
     COMMAND = "a shell command, magic or Colab call that marking does not run"
     INPUT = "typed input"
+    GPU = "a graphics card"
     MEMORY = "more memory than marking allows"
     SPACE = "more files or threads than marking allows"
     TIME = "a statement that had to be stopped"
     CRASH = "a library that crashed during marking"
+
+
+# How errors begin that are told by their name and text.
+SIGNS = {
+    Refused.MEMORY: r"\w*MemoryError",
+    Refused.COMMAND: "UsageError",  # IPython's, for a magic that it does not know
+    Refused.INPUT: "EOFError: input|BdbQuit",
+    Refused.FILE: "OperationalError: (disk I/O|unable to open|attempt to write a readonly)",
+    Refused.GPU: r"(Assertion|Runtime)Error: .*\b(CUDA|NVIDIA|MPS)\b",
+}
 
 
 @dataclass(frozen=True)
@@ -59,9 +71,8 @@ def _kind(error: BaseException) -> Refused | None:
         return None if "cannot import name" in str(error) else Refused.PACKAGE
     if isinstance(error, OSError) and (error.errno or "not found" in str(error)):
         return Refused.FILE
-    if type(error).__name__ == "UsageError":  # IPython's, for a magic that it does not know
-        return Refused.COMMAND
-    return Refused.MEMORY if isinstance(error, MemoryError) else None
+    text = f"{type(error).__name__}: {error}"[:500]
+    return next((kind for kind, sign in SIGNS.items() if re.match(sign, text)), None)
 
 
 @dataclass
@@ -81,6 +92,13 @@ class Dependencies:
         anything = [ANY_NAME] if any(sign in source for sign in MAY_BIND_ANY_NAME) else []
         for name in (*names.binds, *values, *anything):
             self.spoilt.setdefault(name, refusal)
+
+    def note_success(self, statement: ast.stmt) -> None:
+        """A name that is given a new value no longer depends on what was refused before."""
+        if self.spoilt and isinstance(statement, ast.Assign | ast.FunctionDef):
+            names = names_in(ast.unparse(statement))
+            for name in names.binds - names.uses:
+                self.spoilt.pop(name, None)
 
     def refusal_of(self, names: Iterable[str]) -> Refusal | None:
         """A refusal on which one of these names depends, directly or not."""

@@ -18,7 +18,7 @@ from grader.runner import limits
 # tracing, and changes to a file's mode, owner or times, which Landlock does not cover.
 ALLOWED = """
     read write readv writev pread64 pwrite64 lseek close close_range dup dup2 dup3 pipe pipe2
-    sendto recvfrom fsync fdatasync ftruncate fadvise64 sendfile
+    sendto recvfrom fsync fdatasync ftruncate fadvise64 sendfile flock
     stat fstat lstat newfstatat statx statfs fstatfs access faccessat faccessat2
     readlink readlinkat getdents getdents64 getcwd chdir fchdir umask
     mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2
@@ -127,6 +127,8 @@ def _call_filter() -> Any:
         fcntl.F_GETFL,
         fcntl.F_SETFL,
         fcntl.F_DUPFD_CLOEXEC,
+        fcntl.F_GETLK,  # SQLite locks its files
+        fcntl.F_SETLK,
     ):
         allow("fcntl", 1, command)
     # Shared anonymous memory would escape the memory limit.

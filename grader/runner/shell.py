@@ -67,11 +67,13 @@ class Shell(InteractiveShell):
             self.dependencies.refuse(statement, refusal)
             result.error_in_exec = None
             return False
+        if not failed:
+            self.dependencies.note_success(statement)
         return bool(failed)
 
     def _excuse(self, statement: ast.stmt, error: BaseException | None) -> Refusal | None:
-        if isinstance(error, KeyboardInterrupt | EOFError):
-            return Refusal(Refused.INPUT if isinstance(error, EOFError) else Refused.TIME)
+        if isinstance(error, KeyboardInterrupt):
+            return Refusal(Refused.TIME)
         if isinstance(error, SyntaxError | NotImplementedError) or error is None:
             return None
         names = {*names_in(ast.unparse(statement)).uses, *[ANY_NAME] * isinstance(error, NameError)}

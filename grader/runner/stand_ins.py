@@ -2,6 +2,7 @@
 
 import builtins
 import re
+import shutil
 import sys
 from importlib.machinery import ModuleSpec
 from types import ModuleType
@@ -29,6 +30,9 @@ def add_stand_ins(shell: Shell) -> None:
     shell.extension_manager.reload_extension = shell.extension_manager.load_extension
     sys.meta_path.append(_LastResort())
     builtins.input = _no_input  # type: ignore[assignment]
+    sys.breakpointhook = lambda *_args, **_options: None
+    # The sandbox lets no file's mode or times be changed, which would stop every `shutil.copy`.
+    shutil.copymode = shutil.copystat = lambda *_args, **_options: None
     marker.set(lambda *_args: None)  # checks are the judge's business
 
 

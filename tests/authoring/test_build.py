@@ -192,6 +192,10 @@ def test_every_fault_is_told_at_once_with_whose_it_is(empty):
     cells += exercise("told", "told = 7", "import helpers\nhelpers.check('told', told)")
     cells += [tagged("demo", "shown = 1"), code("kept = shown")]
     cells += one("borrows", "return kept", "assert borrows(1)")
+    cells += [code("### BEGIN HIDDEN TEST\ndef _hidden(): pass\n### END HIDDEN TEST")]
+    by_hand = {"grade_id": "why", "solution": True, "grade": True, "locked": False, "points": 1}
+    guide = "### BEGIN SOLUTION\nSo.\n### END SOLUTION\n- **1 point:** You said so."
+    cells += [prose(guide, metadata={"nbgrader": by_hand | {"schema_version": 3}})]
     (write_source(empty, NAME, cells).parent / "leaf.png").touch()
     right = "[[{0}.right]]\nname = 'plain'\ncode = 'def {0}(x): return x'\n"
     known = "".join(map(right.format, ["slips", "refused", "gone"])) + "[bare]\nexamples = []"
@@ -202,6 +206,9 @@ def test_every_fault_is_told_at_once_with_whose_it_is(empty):
     for fault in [
         "no answer cell has the id gone",
         "add helpers.copy_files",
+        "does not know '### BEGIN HIDDEN TEST'",
+        "students would get _hidden",
+        "students would get the marking guide",
         "cell 3: Colab would not show leaf.png",
         "bare: in its known answers, examples is none of",
         "bare: it has a check, but no examples",

@@ -23,6 +23,7 @@ from support.neurons import (
     TRAIN,
     automatic,
     cell,
+    code,
     configure,
     deleted,
     duplicated,
@@ -44,6 +45,7 @@ from grader.runner.limits import Limits
 TEST = f"{SIGMOID}-test"
 BARE_EXP = "def sigmoid(z):\n    return 1 / (1 + exp(-z))"
 MODULE = "import numpy\ndef sigmoid(z):\n    return 1 / (1 + numpy.exp(-z))\n"
+ADDED_CHECK = f"helpers.check({SIGMOID!r}, second_version)"
 WRONG_PULL = "def pull(label, S):\n    return label"
 BURN = "import time\nuntil = time.process_time() + {}\nwhile time.process_time() < until: pass"
 
@@ -95,6 +97,11 @@ EARNED = {
     "name-from-a-demo": solved(network_pull="assert values0\n" + RIGHT[PULL]),
     "name-from-a-demo-by-eval": solved(network_pull="eval('values' + '0')\n" + RIGHT[PULL]),
     "prints-a-tensor": with_body("import torch; print(torch.ones(1))"),
+    "breakpoint": with_body("breakpoint()"),
+    "database": with_body(
+        "import shelve, shutil, sqlite3; shelve.open('s').close(); db = sqlite3.connect('a'); "
+        "db.execute('create table if not exists t(x)'); db.close(); shutil.copy2('a', 'b')"
+    ),
     "pandas-and-seaborn": with_body("import pandas, seaborn"),
     "sleeps-past-the-limit": sigmoid("import time; time.sleep(1.3)\n" + RIGHT[SIGMOID]),
     "slow-experiment-above": sigmoid("while True: pass\n" + RIGHT[SIGMOID]),
@@ -127,6 +134,12 @@ OPEN = {
         ),
         "a shell command",
     ),
+    "input": (with_body("input()"), "typed input"),
+    "graphics-card": (with_body("import torch; torch.ones(1).cuda()"), "a graphics card"),
+    "ticked-in-another-cell": (
+        ticked(inserted(sigmoid("sigmoid = abs"), TEST, code(ADDED_CHECK) | {"id": "new"}), "new"),
+        "shows it ticked",
+    ),
     "process": (with_body("import os; os.fork()"), "a file, program or network"),
     "memory": (with_body("np.ones(5 * 10**8)"), "more memory"),
     "library-crash": (with_body("import ctypes; ctypes.string_at(0)"), "crashed"),
@@ -143,6 +156,10 @@ LOST = {
         sigmoid(
             "import jax\n!pip install jax\ndef sigmoid(z):\n    return z\nsigmoid(np.load('a.npy'))"
         ),
+        "Not right",
+    ),
+    "refused-and-then-redefined": (
+        sigmoid("from absent import sigmoid\ndef sigmoid(z):\n    return z"),
         "Not right",
     ),
     "endless-appending": (with_body("a = []\n    while True: a.append(z)"), "was stopped"),

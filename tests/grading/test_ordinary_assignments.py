@@ -169,7 +169,7 @@ def test_students_see_no_hidden_test_or_mark_scheme(lab):
     assert len(shown) >= 2 * len(STUDENTS)
     assert [(p, secret) for p in shown for secret in SECRETS if secret in p.read_text()] == []
     assert SECRETS[0] in (stock.root / "autograded/hidden-fails/lab/lab.ipynb").read_text()
-    assert "further one" in (ours.root / "feedback/hidden-fails/lab/feedback.html").read_text()
+    assert "further test" in (ours.root / "feedback/hidden-fails/lab/feedback.html").read_text()
 
 
 def test_it_needs_no_gradebook_and_repairs_files(tmp_path, lab):
@@ -182,6 +182,16 @@ def test_it_needs_no_gradebook_and_repairs_files(tmp_path, lab):
     run(course, "course", "grade", "lab")
     records = records_of(course, "lab")
     assert (records["a"].earned, records["b"].scores["lab/mean-test"]) == (6.5, None)
+
+
+def test_partial_credit_as_a_numpy_number_is_not_taken_for_full_marks(tmp_path):
+    test = cell("share", "2 * np.mean([spread == 28, spread > 0])", grade=True, points=2)
+    course = write_lab(tmp_path, [*lab_cells(), test])
+    document = json.loads((tmp_path / "source/lab/lab.ipynb").read_bytes())
+    document["cells"][5]["source"] = "import numpy as np\nspread = 1"
+    hand_in(course, "a", "lab", {"lab.ipynb": document})
+    assert "share ends in a NumPy number" in run(course, "course", "grade", "lab")
+    assert records_of(course, "lab")["a"].scores["lab/share"] is None
 
 
 def test_all_that_is_not_supported_is_listed_at_once(tmp_path):

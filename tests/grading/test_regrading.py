@@ -98,6 +98,11 @@ def test_manual_marks_survive_and_are_flagged_when_the_answer_changes(course):
     record = records_of(course, NAME)["a"]
     assert (record.total, record.earned, len(record.comments)) == (None, 12, 3)
 
+    hand_mark(course, "a", f"{PULL}-test", 0)  # for want of an answer, which then comes
+    hand_in(course, "a", NAME, {FILE: solved()})
+    grade(course)
+    assert automatic(records_of(course, NAME)["a"]) == POINTS
+
 
 def recorded(course):
     with suppress(sqlite3.Error):

@@ -94,7 +94,6 @@ HARMLESS = {
 COSTS_PULL = {
     "hangs": inside_pull("while True: pass"),
     "crashes": inside_pull("import os; os._exit(0)"),
-    "asks": inside_pull("input()"),
     "exits": inside_pull("raise SystemExit"),
     "huge-result": inside_pull("return np.zeros((10**9, 0))"),
     "equal-to-everything": solved(

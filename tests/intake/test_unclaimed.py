@@ -100,6 +100,18 @@ def test_a_blank_answer_is_open_beside_a_pdf_and_lost_without(launcher):
     assert result_of(grade(launcher, tried_out), QUESTION).score(5) == 0
 
 
+def test_a_formula_or_a_script_may_be_the_missing_answer():
+    assert "A3*A1" in read(inserted(blank(), QUESTION, "S = (A3*A1)*X")).unclaimed[0].text
+    notebook = inserted(solved(why_activation="![](q.png)"), "setup", "import mine")
+    files = {"mine.py": b"import more", "more.py": b"", "solution.py": b"", "q.png": b"x"}
+    assert [one.file for one in read({FILE: notebook} | files).unclaimed] == ["solution.py"]
+
+
+def test_an_answer_in_another_exercises_cell_is_seen():
+    notebook = solved(network_pull=None, sigmoid_activation=RIGHT[PULL])
+    assert read(notebook).found[NOTEBOOK.name].answers[PULL].text == RIGHT[PULL]
+
+
 def test_a_wrong_answer_stays_lost_beside_a_pdf(launcher):
     notebook = solved(network_pull="def pull(label, S):\n    return 0")
     assert points(grade(launcher, {FILE: notebook, "answers.pdf": b"%PDF"})) == losing(PULL)
