@@ -1,17 +1,22 @@
 """Put in words how one value differs from the expected one."""
 
+from itertools import product
 from typing import Any
 
 from helpers.checks.values import in_order, kind, leaves, listing, same, shape, show
 
 NUMBER_TYPES = {bool: "True or False", int: "whole numbers (int)", float: "floats"}
+OTHER_NUMBERS = ("a Fraction object", "a Decimal object", "a Float object")  # the last is SymPy's
 
 
 def difference(expected: Any, actual: Any, place: str = "") -> str:
     """The first way in which two values that are not the same differ: type, shape, then content."""
     what = f"result{place}" if place else "the result"
     if kind(expected) != kind(actual):
-        return f"{what} should be {kind(expected)}, but it is {kind(actual)}."
+        cure = " float() would make it one." * (kind(actual) in OTHER_NUMBERS)
+        return f"{what} should be {kind(expected)}, but it is {kind(actual)}.{cure}"
+    if kind(expected) in ("a DataFrame", "a Series"):
+        return _between_pandas_tables(expected, actual, what)
     if isinstance(expected, dict):
         return _between_dictionaries(expected, actual, place)
     if isinstance(expected, list):
@@ -53,6 +58,24 @@ def _between_dictionaries(expected: dict[str, Any], actual: dict[str, Any], plac
     if kind(first[0]) != kind(first[1]) or isinstance(first[0], list) and len(wrong) == 1:
         return difference(*first, f"{place}[{wrong[0]!r}]")
     return f"{_are(right)} right; {_are(wrong)} not." if right else f"{_are(wrong)} not right."
+
+
+def _between_pandas_tables(expected: dict[str, Any], actual: dict[str, Any], what: str) -> str:
+    for part in ("columns", "index"):
+        if not same(wanted := expected.get(part), got := actual.get(part)):
+            return f"{what} should have the {part} {show(wanted)}, but has {show(got)}."
+    cells = list(product(expected["index"], expected.get("columns", [None])))
+    items = zip(cells, _flat(expected), _flat(actual), strict=True)
+    for (row, column), wanted, got in items:
+        if not same(wanted, got):
+            place = f"row {show(row)}" + f", column {show(column)}" * ("columns" in expected)
+            return f"in {place}, {what} should have {show(wanted)}, but has {show(got)}."
+    return f"{what} is not the expected one."
+
+
+def _flat(table: dict[str, Any]) -> list[Any]:
+    rows = table["values"]
+    return [item for row in rows for item in row] if "columns" in table else list(rows)
 
 
 def _in_layout(expected: list[Any], actual: list[Any], what: str) -> str:

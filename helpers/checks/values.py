@@ -138,6 +138,11 @@ def show(value: Any, limit: int = 240) -> str:
         text = f"({text}{',' * (len(value) == 1)})" if isinstance(value, _Tuple) else f"[{text}]"
     elif isinstance(value, dict) and OTHER in value:
         text = kind(value)
+    elif isinstance(value, dict) and TYPE in value and "values" in value:
+        labels = [
+            f"{key}={show(value[key], limit)}" for key in ("index", "columns") if key in value
+        ]
+        text = f"{value[TYPE]}({show(value['values'], limit)}, {', '.join(labels)})"
     elif isinstance(value, dict):
         items = [f"{key!r}: {show(item, limit)}" for key, item in value.items() if key != TYPE]
         text = value.get(TYPE, "") + "{" + ", ".join(items) + "}"

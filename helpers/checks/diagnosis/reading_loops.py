@@ -66,4 +66,5 @@ def _loop_never_ends(source: Source) -> Iterator[str]:
         owners = [n.value for n in inside if isinstance(n, ast.Attribute | ast.Subscript)]
         changed = {*assigned(loop), *(ast.unparse(owner) for owner in owners)}
         if tested and not changed & set(tested) and not any(isinstance(n, exits) for n in inside):
-            yield f"Nothing inside {source.quote(loop)} changes `{tested[0]}`, so it never ends."
+            names = " or ".join(f"`{name}`" for name in dict.fromkeys(tested))
+            yield f"Nothing inside {source.quote(loop)} changes {names}, so it never ends."
