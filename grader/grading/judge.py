@@ -16,7 +16,13 @@ from grader.course.assignment import Cell, Exercise, Role
 from grader.course.sources import CHECK
 from grader.grading.disclosure import left_open
 from grader.grading.follow_through import followed_through, retry_with_solutions
-from grader.grading.one_test import NOT_ATTEMPTED_TEXT, NOT_RIGHT, UNDEFINED, explained, run_test
+from grader.grading.one_test import (
+    NOT_ATTEMPTED_TEXT,
+    UNDEFINED,
+    explained,
+    lacks_a_cause,
+    run_test,
+)
 from grader.grading.plan import Plan, Run, Test, faithful_plan, quick_plan
 from grader.grading.results import CellResult, CellStatus, NotebookResult
 from grader.intake.submission import SubmittedNotebook
@@ -106,8 +112,7 @@ class Judge:
         for exercise in self.exercises:
             if exercise.key in self.submitted.answers and not exercise.builds_on & failed:
                 for test in (cell for cell in exercise.tests if cell.key in self.failed_check):
-                    result = self.cells[test.key]
-                    if result.status is CellStatus.BLANK or result.diagnosis.startswith(NOT_RIGHT):
+                    if lacks_a_cause(result := self.cells[test.key]):
                         self.cells[test.key] = explained(self.session, Test(exercise, test), result)
 
     def _hidden_tests(self, plan: Plan, checked: list[Test]) -> None:

@@ -21,6 +21,7 @@ from grader.runner.remote import CannotBePassed, Link
 from grader.runner.session import Session
 from grader.runner.watch import Stopped
 from helpers.checks.exercise import ExerciseCheck, exercises
+from helpers.checks.mistakes import PERHAPS
 from helpers.checks.notebook import marker
 from helpers.checks.runaway import CappedText
 from helpers.checks.values import plain
@@ -69,6 +70,13 @@ def run_test(
         trial = replace(trial, refusal=session.refusal_of({*names, *[ANY_NAME] * missing}))
     secret = session.has_seen_secrets and not session.for_author
     return disclosed(trial, test.exercise.label, secret)
+
+
+def lacks_a_cause(result: CellResult) -> bool:
+    """Whether a failed check has only told what happened, or guessed at why."""
+    is_named = result.mistake and PERHAPS not in result.diagnosis
+    is_told = result.status is CellStatus.BLANK or result.diagnosis.startswith(NOT_RIGHT)
+    return is_told and not is_named
 
 
 def explained(session: Session, test: Test, result: CellResult) -> CellResult:

@@ -53,7 +53,9 @@ def fork_runners(
     import helpers
     from grader.runner.sandbox import Sandbox
     from grader.runner.server import serve
+    from helpers.checks.exercise import exercises
 
+    exercises()  # read once, for every runner
     readable = [Path(helpers.__file__).parent, *[Path(side_files)] * bool(side_files)]
     confine = Sandbox(Path(course), readable).enter if sandbox else None
     listener = socket.socket(fileno=listening)
