@@ -108,10 +108,13 @@ def describe(failure: Failure) -> Verdict:
             expected = written_like(example.expected, tried.value)
             equal = same(expected, tried.value)
             summary = (type_difference if equal else difference)(expected, tried.value)
+            summary = _about_the_right_thing(summary, tried)
             facts += [("expected", show(expected)), ("got", show(tried.value))]
         case NoReturn(args=(name,)):
             summary = f"{name} returned nothing."
-            advice = "Every way through the function needs a return. Printing is not returning."
+            advice = "On this input it gives back None. Printing is not returning."
+            is_direct = example.code.strip().splitlines()[-1].startswith(f"{name}(")
+            facts.append(("expected", show(example.expected) * is_direct))
         case ChangedArgument(args=(name, _)):
             summary = f"{name} changed one of its arguments."
             advice = "Leave it as it is, and change a copy or a new object. A second name for it "
@@ -134,6 +137,14 @@ def describe(failure: Failure) -> Verdict:
                 advice = "Keep the `def` line as the exercise gives it, with all its arguments."
     facts.append(("printed", tried.printed.strip()))
     return Verdict(State.NOT_YET_RIGHT, summary, tuple(fact for fact in facts if fact[1]), advice)
+
+
+def _about_the_right_thing(summary: str, tried: Attempt) -> str:
+    """Some examples work on what the function returned. Their value is not its result."""
+    if not tried.calls or repr(plain(tried.calls[-1].result)) == repr(tried.value):
+        return summary
+    summary = summary.replace("the result", "the input's last line")
+    return re.sub(r"^result((?:\[.*?\])+)", r"item \1 of the input's last line", summary)
 
 
 def _is_a_test(example: Example) -> bool:

@@ -31,10 +31,7 @@ from helpers.checks.verdict import (
 SECONDS = 4.0  # for one example; a right answer needs a small fraction of this
 SEARCH_SECONDS = 0.18  # of computing, for finding the cause
 RERUN_SECONDS = 0.25  # for an example that is run only to learn more
-NO_CAUSE = (
-    "The check cannot tell which step is at fault. Find the first of your values that is not what "
-    "the exercise describes, or open a hint."
-)
+COMPARE = "Find the first of your values that is not what the exercise describes."
 
 
 def diagnosis(key: str, namespace: Mapping[str, Any], part: str = "") -> str:
@@ -132,13 +129,13 @@ def _with_cause(verdict: Verdict, code: list[Source], search: Search) -> Verdict
         leads += ["Worth a look, though it may not be what fails here:", *odd]
     if known and not meaning:
         leads.append(PERHAPS + known.message)
-    advice = "\n".join(filter(None, leads)) or NO_CAUSE
+    advice = "\n".join(filter(None, leads)) or COMPARE * bool(on_the_way or verdict.table)
     return replace(verdict, facts=(*verdict.facts, *on_the_way), advice=advice)
 
 
 def _on_the_way(code: list[Source], search: Search) -> list[tuple[str, str]]:
     """The right values on the way to the result, and what the student's code passes on."""
-    if (failure := search.failure).tried.error:
+    if not isinstance((failure := search.failure).tried.error, NoReturn | None):
         return []
     working = [f"{what} should be {value}" for what, value in failure.example.working.items()]
     calls = passes.calls(code[0], failure, search.answers) if code else []

@@ -125,9 +125,13 @@ MEANINGS = [
         "What is on the other side of the `=` or `in`? If it is two lists to pair up, see `zip`.",
     ),
     (
-        r"'(?:int|float|numpy.\w+\d+)' (?:object is not iterable|has no len)|of unsized object",
-        "{part} needs something with items, but on this input it has a single number. Should your "
-        "code work on one number too, or is that number a count, meant for `range`?",
+        r"'float' (?:object is not iterable|has no len)",
+        "{part} needs something with items, but on this input it has a single number. NumPy's "
+        "arithmetic works on one number and on a whole array alike, with no loop or `len`.",
+    ),
+    (
+        r"'(?:int|numpy.\w+\d+)' (?:object is not iterable|has no len)|of unsized object",
+        "{part} needs something with items, but on this input it has a single number.",
     ),
     (
         r"unhashable type: '([\w.]+)'",
@@ -207,11 +211,11 @@ MEANINGS = [
         "A number in {part} does not fit into a float or a NumPy integer. Python's own int, with "
         "operators such as `**`, has no limit.",
     ),
-    (r"pop from empty", "{part} runs more times than the list has items. When should it not run?"),
+    (r"pop from empty", "{part} runs more times than the list has items. Which count is off?"),
     (r"NotFittedError", "{part} uses a model that has not been trained. Call its `fit` first."),
     (
         r"inconsistent numbers of samples|Number of labels=",
-        "In {part}, the samples and the labels differ in number, so they are from different sets.",
+        "In {part}, the samples and the labels differ in number. Each sample needs one label.",
     ),
     (
         r"has (\d+) features, but .* expecting (\d+)|Expected 2D array",

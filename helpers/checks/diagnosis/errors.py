@@ -56,7 +56,7 @@ def values_at(site: Site) -> str:
         is_read = isinstance(node.ctx, ast.Load) or isinstance(site.node, ast.AugAssign)
         value = _value(site, node) if is_read else site
         if value is not site and not callable(value) and not isinstance(value, type(ast)):
-            lines[f"{ast.unparse(node)} is {in_brief(value)}"] = None
+            lines[f"{site.source.quote(node)[1:-1]} is {in_brief(value)}"] = None
     return "\n".join(islice(lines, 6))
 
 

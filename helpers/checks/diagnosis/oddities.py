@@ -62,7 +62,7 @@ def _paired_by_order(source: Source) -> Iterator[str]:
         if callee(source.parents[call]) not in ("sum", "min", "max", "all", "any"):
             yield (
                 f"{source.quote(call)} gives the values in the order in which they were stored, "
-                "which need not be the order that you pair them in. Look each one up by its key."
+                "whatever their keys. That need not be the order of what they are paired with."
             )
 
 
@@ -89,5 +89,6 @@ def _fixed_columns(source: Source) -> Iterator[str]:
 
 def _drawn_twice(source: Source) -> Iterator[str]:
     draws = [call for call in source.each(ast.Call) if callee(call) in ("integers", "choice")]
-    if len(draws) > 1:
-        yield f"Each {source.quote(draws[1])} makes a new draw. To use one draw twice, store it."
+    picks = [source.quote(call) for call in draws if any(map(read, call.args))]
+    if len(picks) > 1:
+        yield f"{listing(picks[:2])} are separate draws, so they need not pick the same row."

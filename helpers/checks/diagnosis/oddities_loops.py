@@ -2,7 +2,6 @@
 
 import ast
 from collections.abc import Iterator
-from itertools import combinations
 
 from helpers.checks.diagnosis.source import LOOPS, Source, assigned, callee, read
 
@@ -12,14 +11,13 @@ def loop_oddities(source: Source) -> Iterator[str]:
     yield from _loop_variable_assigned(source)
     yield from _last_pass_returned(source)
     yield from _appended_in_inner_loop(source)
-    yield from _out_of_date(source)
     yield from _inserted_in_loop(source)
 
 
 def _argument_replaced(source: Source) -> Iterator[str]:
     for statement in source.each(ast.Assign):
         for name in sorted(set(assigned(statement.targets[0])) & set(source.arguments))[:1]:
-            cut = any(isinstance(node, ast.Slice) for node in ast.walk(statement))
+            cut = any(type(node) is ast.Slice and not node.lower for node in ast.walk(statement))
             in_loop = any(isinstance(outer, LOOPS) for outer in source.around(statement))
             if name not in read(statement):
                 yield f"{source.quote(statement)} replaces the `{name}` that was passed in."
@@ -34,8 +32,8 @@ def _inserted_in_loop(source: Source) -> Iterator[str]:
     for call in source.each(ast.Call):
         if callee(call) in ("insert", "remove") and source.loops_around(call):
             yield (
-                f"Each {source.quote(call)} shifts the items after it, so positions that were "
-                "right on an earlier pass no longer are."
+                f"Each {source.quote(call)} shifts the items after it, including any that an "
+                "earlier pass put in place."
             )
 
 
@@ -53,7 +51,7 @@ def _last_pass_returned(source: Source) -> Iterator[str]:
     looped = {name for loop in source.each(ast.For) for name in assigned(loop.target)}
     last = source.tree.body[-1]
     stale = sorted(looped & set(read(last)) - set(assigned(last)))
-    if isinstance(last, ast.Return) and stale:
+    if isinstance(last, ast.Return) and stale and not source.each(ast.Break):
         yield (
             f"After the loop, `{stale[0]}` in {source.quote(last)} holds whatever the last pass "
             "had. Save the value that you want in a variable of its own when you meet it."
@@ -68,20 +66,5 @@ def _appended_in_inner_loop(source: Source) -> Iterator[str]:
         if outer and ast.unparse(call.args[0]) in outer and not in_else:
             yield (
                 f"{source.quote(call)} is inside {source.quote(loops[0])}, so it can run once for "
-                "each pass of that loop. Decide only when that loop has finished."
+                "each pass of that loop, before the later passes have had their say."
             )
-
-
-def _out_of_date(source: Source) -> Iterator[str]:
-    for loop in source.each(LOOPS):
-        for made, change, test in combinations(loop.body, 3):
-            if isinstance(made, ast.Assign) and isinstance(test, ast.If):
-                changed = sorted(set(read(made)) & set(assigned(change)))
-                later = {n for one in loop.body if one is not made for n in assigned(one)}
-                stale = sorted(set(assigned(made)) & set(read(test.test)) - later)
-                compares_with_new = set(assigned(change)) & set(read(test.test))
-                if changed and stale and isinstance(change, ast.Assign) and not compares_with_new:
-                    yield (
-                        f"{source.quote(test)} uses `{stale[0]}`, which was worked out before "
-                        f"{source.quote(change)} and so is out of date."
-                    )

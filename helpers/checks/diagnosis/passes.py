@@ -54,7 +54,8 @@ def calls(source: Source, failure: Failure, answers: Mapping[str, Any]) -> list[
     earlier = course_names() & set(read(source.tree)) - {source.tree.name}
 
     def trace(frame: FrameType, *_: Any) -> None:
-        if (name := frame.f_code.co_name) in earlier and frame.f_code.co_argcount > 1:
+        name, caller = frame.f_code.co_name, frame.f_back
+        if name in earlier and frame.f_code.co_argcount > 1 and caller and source.runs_in(caller):
             made.setdefault(name, []).append(plain(dict(frame.f_locals)))
 
     _traced(failure, answers, trace)
@@ -99,7 +100,7 @@ def how_it_ends(source: Source, failure: Failure, answers: Mapping[str, Any]) ->
         return f"On this input, `{last}` gives back None. Where should its value have come from?"
     return (
         f"On this input no `return` is reached: the function runs off its end after `{last}`. "
-        "Every way through its branches and loops has to end in a `return`."
+        "Either this case lacks its `return`, or your method misses the answer that there is."
     )
 
 

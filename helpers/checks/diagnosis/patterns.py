@@ -28,7 +28,7 @@ def pattern(
     if all(any(same(plain(arg), one.value) for arg in one.calls[0].args) for _, one in direct):
         return "Your function gives back its input unchanged. Is the new value what you return?"
     if all(same(direct[0][1].value, one.value) for _, one in direct):
-        return "Your function returns this same result whatever it is given."
+        return "Your function returns this same result on every example."
     if any(shape(example.expected) != shape(one.value) for example, one in direct):
         return ""
     expected = list(leaves([example.expected for example, _ in direct]))
@@ -41,7 +41,7 @@ def pattern(
 
 def _between_numbers(expected: np.ndarray, actual: np.ndarray) -> str:
     if np.isnan(actual).any():
-        return "nan means 'not a number'. It comes from 0 / 0, or from the mean of nothing."
+        return "nan means 'not a number'. It often comes from 0 / 0, or from the mean of nothing."
     if len(set(expected)) < 2:
         return ""
     if set(expected) <= {-1, 0, 1} and set(actual) != set(expected) and len(expected) > 5:
@@ -68,10 +68,8 @@ def _between_numbers(expected: np.ndarray, actual: np.ndarray) -> str:
 
 def _among_labels(expected: set[float], actual: set[float]) -> str:
     labels = listing([f"{label:g}" for label in sorted(expected)])
-    if strangers := sorted(actual - expected):
-        return (
-            f"The result should hold only {labels}, but yours holds values like {strangers[0]:g}."
-        )
+    if others := [f"{one:g}" for one in sorted(actual - expected, key=abs)[:3]]:
+        return f"Only {labels} should occur, but over all examples you also give {listing(others)}."
     return (
         f"Your function never gives {min(expected - actual):g}, on any example. It needs {labels}."
     )

@@ -153,12 +153,12 @@ def _generator_bypassed(source: Source) -> Iterator[str]:
 
 def _equals_plus(source: Source) -> Iterator[str]:
     for node in source.each(ast.Assign):
-        for sign in "+-":
-            if f"={sign} " in source.line(node) or sign == "+" and "=+" in source.line(node):
-                yield (
-                    f"{source.quote(node)} has `={sign}`, which replaces the old value. "
-                    f"To build on the old value, write `{sign}=`."
-                )
+        # `label =+1` and `b =-x` may be just what is meant.
+        if found := re.match(r"[^=]*=(\+(?!\d)|-(?= ))", source.quote(node)):
+            yield (
+                f"{source.quote(node)} has `={found[1]}`, which replaces the old value. "
+                f"To build on the old value, write `{found[1]}=`."
+            )
 
 
 def _never_called(source: Source) -> Iterator[str]:
@@ -173,7 +173,9 @@ def _never_called(source: Source) -> Iterator[str]:
             function = any(callable(getattr(kind, node.attr, None)) for kind in kinds)
             function &= not isinstance(names.get(ast.unparse(node.value)), ModuleType)
             function &= node.attr != "values" or isinstance(given, dict)  # pandas needs no call
-        passed_on = isinstance(parent, ast.Call | ast.keyword | ast.Attribute)
+        passed_on = isinstance(
+            parent, ast.Call | ast.keyword | ast.Attribute | ast.Tuple | ast.List
+        )
         renamed = isinstance(parent, ast.Assign) and isinstance(parent.targets[0], ast.Name)
         is_called = any(callee(call) in assigned(parent) for call in source.each(ast.Call))
         if function and not passed_on and not (renamed and is_called):

@@ -20,7 +20,7 @@ def _return_on_first_pass(source: Source) -> Iterator[str]:
             last = [node for node in source.each(ast.Return) if loop in source.around(node)][-1]
             yield (
                 f"{source.quote(last)} is inside the loop {source.quote(loop)}, so the function "
-                "ends on that loop's first pass. Return only after the loop has finished."
+                "ends on that loop's first pass. The other passes never run."
             )
 
 

@@ -5,11 +5,12 @@ no solution, and it finds mistakes that nobody has listed.
 """
 
 import ast
+import copy
 import time
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import product, takewhile
-from typing import Any, cast
+from typing import Any
 
 from helpers.checks.diagnosis.edits.edit import COMMON, FAR_FETCHED, OCCASIONAL, RARE, Edit, changed
 from helpers.checks.diagnosis.edits.every import all_edits
@@ -71,47 +72,33 @@ def _told(*edits: Edit) -> list[str]:
 def _second_edit(sources: list[Source], search: Search, first: Edit) -> Edit | None:
     if time.thread_time() > search.deadline:
         return None
-    with changed(first.changes, _parents(sources)):
-        cell = "\n".join(ast.unparse(source.tree) for source in sources)
-    try:
-        trees = ast.parse(cell).body
-    except SyntaxError:
-        return None
-    edited = [
-        replace(source, tree=cast(ast.FunctionDef, tree), lines=cell.splitlines())
-        for source, tree in zip(sources, trees, strict=True)
-    ]
+    changes = {old: _in_place_of(old, new) for old, new in first.changes.items()}
+    with changed(changes, _parents(sources)):
+        edited = [replace(source, tree=copy.deepcopy(source.tree)) for source in sources]
     score = _scorer(edited, search)
-    taken, parents = _places(first, _parents(sources)), _parents(edited)
     for edit in _in_order(edited, search, OCCASIONAL):
         # An edit of the first edit would describe code that the student never wrote.
-        pairs = product(taken, _places(edit, parents))
-        overlaps = any(a.startswith(b) or b.startswith(a) for a, b in pairs)
+        pairs = product(_spans(first), _spans(edit))
+        overlaps = any(one[0] < other[1] and other[0] < one[1] for one, other in pairs)
         if not overlaps and score(edit.changes) == PERFECT:
-            return replace(edit, why=_as_written(edit.why, sources, cell))
+            return edit
     return None
 
 
-def _as_written(why: str, sources: list[Source], edited: str) -> str:
-    """Where `why` quotes a line that the first edit changed, put the student's own line back."""
-    before = "\n".join(ast.unparse(source.tree) for source in sources).splitlines()
-    after = edited.splitlines()
-    if len(before) == len(after):
-        for old, new in zip(before, after, strict=True):
-            why = why if new in before else why.replace(f"`{new.strip()}`", f"`{old.strip()}`")
-    return why
+def _in_place_of(old: Any, new: Any) -> Any:
+    """Give new code the position of the old, so that quoting it shows what the student typed."""
+    new = ast.parse(new, mode="eval").body if isinstance(new, str) else copy.deepcopy(new)
+    for part in new if isinstance(new, list) else [new]:
+        for node in ast.walk(part):
+            if getattr(node, "lineno", 1) == 1:  # parsed by itself, and not as part of the cell
+                ast.copy_location(node, old)
+    return new
 
 
-def _places(edit: Edit, parents: Mapping[ast.AST, Any]) -> list[str]:
-    """The way down from the function to each expression that an edit changes, as in "2/0/1/"."""
-
-    def place(node: ast.AST) -> str:
-        if node not in parents:
-            return ""
-        siblings = list(ast.iter_child_nodes(parents[node]))
-        return f"{place(parents[node])}{siblings.index(node)}/"
-
-    return [place(node) for node in edit.changes if isinstance(node, ast.expr)]
+def _spans(edit: Edit) -> list[tuple[Any, Any]]:
+    """Where each expression that an edit changes starts and ends."""
+    nodes = [node for node in edit.changes if isinstance(node, ast.expr)]
+    return [((n.lineno, n.col_offset), (n.end_lineno, n.end_col_offset)) for n in nodes]
 
 
 def _in_order(sources: list[Source], search: Search, rarest: int) -> Iterator[Edit]:

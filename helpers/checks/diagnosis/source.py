@@ -3,10 +3,11 @@
 import ast
 import inspect
 import linecache
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
-from types import FunctionType
+from types import FrameType, FunctionType
 from typing import Any
 
 from helpers.checks.exercise import ExerciseCheck, exercises
@@ -94,10 +95,17 @@ class Source:
 
     def quote(self, node: Any) -> str:
         """The code in backticks, as the student wrote it. Of a block, only its first line."""
-        line = self.lines[node.lineno - 1].encode()
-        if node.end_lineno == node.lineno:
-            return f"`{line[node.col_offset : node.end_col_offset].decode()}`"
-        return f"`{ast.unparse(node).splitlines()[0]}`"
+        lines = [line.encode() for line in self.lines[node.lineno - 1 : node.end_lineno]]
+        lines[-1] = lines[-1][: node.end_col_offset]
+        lines[0] = lines[0][node.col_offset :]
+        typed = [re.sub(r"\s#.*", "", line.decode()).strip() for line in lines]
+        is_block = isinstance(getattr(node, "body", None), list) and typed[0].endswith(":")
+        return f"`{typed[0] if is_block else ' '.join(typed)}`"
+
+    def runs_in(self, frame: FrameType) -> bool:
+        """Whether `frame` is at a line of this function."""
+        same_cell = frame.f_code.co_filename == self.function.__code__.co_filename
+        return same_cell and any(node.lineno == frame.f_lineno for node in self.nodes)
 
     def line(self, node: Any) -> str:
         return self.lines[node.lineno - 1].strip()

@@ -111,7 +111,8 @@ def _call_left_out(source: Source, node: ast.Call) -> Iterator[Edit]:
     name = callee(node)
     owner = [node.func.value] if isinstance(node.func, ast.Attribute) else []
     fault = "loses digits that are needed" if name in ("round", "int") else "should not be there"
-    for inner in [*node.args[:1], *owner] if name != "print" else ():
+    # Examples take a list for an array, so they cannot vouch for leaving `array` out.
+    for inner in [*node.args[:1], *owner] if name not in ("print", "array", "asarray") else ():
         why = f"The call of `{name}` in {source.quote(node)} {fault}."
         yield Edit(
             {node: inner},

@@ -14,7 +14,7 @@ WHOLES = ast.Assign | ast.AugAssign | ast.Return | ast.Dict | ast.DictComp | ast
 MISSING = {
     "({}).copy()": "is not a copy: it is one and the same object under a second name, so a change "
     "to either shows in both. Copy it.",
-    "({}).astype(float)": "holds integers when the input does, so it cannot keep fractions. Make "
+    "({}).astype(float)": "holds integers on this input, so it cannot keep fractions. Make "
     "it an array of floats.",
     "int({})": "has to be turned into a Python int.",
     "({}).astype(int)": "has to be turned into whole numbers (int).",
