@@ -1,5 +1,6 @@
 """Right and wrong answers, dressed in students' habits, get the marks that a real kernel gives.
 
+The exceptions are follow-through, and the second try of a test that has part of its answer below.
 Set COURSE_SAMPLES to try more than the few that the test suite does.
 """
 
@@ -15,7 +16,10 @@ from support.in_process import grade, result_of
 from support.neurons import COURSE, NOTEBOOK, cell, duplicated, edited, inserted, position
 
 from grader.authoring.samples import filled_in, mixed_answers
+from grader.grading.plan import quick_plan
 from grader.grading.results import CellStatus
+from grader.intake.notebook_file import read
+from grader.intake.submission import prepare
 from grader.runner.launcher import launch
 
 TESTS = {test.key: test for exercise in NOTEBOOK.coded for test in exercise.tests}
@@ -112,6 +116,11 @@ def passes_in_a_kernel(notebook, folder):
     return {key: all(one.output_type != "error" for one in outputs[key]) for key in TESTS}
 
 
+def tried_twice(notebook):
+    plan = quick_plan(prepare("", read(notebook), NOTEBOOK))
+    return [step.cell.key for step in plan if getattr(step, "second_try", False)]
+
+
 @pytest.fixture(scope="module")
 def launcher():
     with launch(COURSE, [NOTEBOOK], sandboxed=True) as started:
@@ -131,4 +140,6 @@ def test_the_marks_agree_or_are_open_with_a_cause(launcher, tmp_path, seed):
         for key, one in results.items()
         if key not in left_open and one.status is not CellStatus.FOLLOW_THROUGH
     }
+    for key in tried_twice(notebook):  # a kernel knows nothing of what lies below the test
+        theirs[key] |= ours.get(key, False)
     assert ours == {key: theirs[key] for key in ours}

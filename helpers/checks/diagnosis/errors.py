@@ -83,10 +83,13 @@ def meaning(failure: Failure, sources: list[Source]) -> str:
 
 def _index_origin(site: Site) -> str:
     index = read(site.node.slice) if isinstance(site.node, ast.Subscript) else []
-    for loop in site.source.loops_around(site.node):
-        if isinstance(loop, ast.For) and set(index) & set(assigned(loop.target)):
-            return f" The index comes from {site.source.quote(loop)}."
-    return ""
+    loops = [
+        loop
+        for loop in site.source.loops_around(site.node)
+        if isinstance(loop, ast.For) and set(index) & set(assigned(loop.target))
+    ]
+    is_sure = len(loops) == len(set(index)) == 1  # or another part of it may be the bad one
+    return f" The index comes from {site.source.quote(loops[0])}." if is_sure else ""
 
 
 def in_brief(value: Any) -> str:
