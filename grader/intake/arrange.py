@@ -9,7 +9,7 @@ from typing import Any
 from grader.course.assignment import Assignment, Notebook
 from grader.intake.archive import MAX_FILES, MAX_MB, is_zip, unpack
 from grader.intake.download import Entry
-from grader.intake.notebook_file import Unreadable, mapping
+from grader.intake.notebook_file import Unreadable, mapping, parse, read
 from grader.intake.recognise import identify
 from grader.intake.safe_names import safe_paths
 from grader.intake.submission import read_submission
@@ -73,7 +73,8 @@ def _find_notebooks(
     found = {}
     for path, content in files.items():
         try:
-            found[path] = identify(content, assignment, elsewhere)
+            cells = read(document := parse(content), outputs=False)
+            found[path] = document, identify(cells, assignment, elsewhere)
         except Unreadable as why:
             if path.lower().endswith((".ipynb", ".ipynb.json")):
                 faults.append(f"{path} {why}")

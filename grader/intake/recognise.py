@@ -5,28 +5,26 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from operator import itemgetter
-from typing import Any
 
 from grader.course.assignment import Assignment, Notebook, Role
 from grader.course.earlier import tidy
-from grader.intake.notebook_file import SubmittedCell, Unreadable, parse, read
+from grader.intake.notebook_file import SubmittedCell, Unreadable
 
 ENOUGH = 3  # resemblance, which one nbgrader id gives
 
 
 def identify(
-    content: bytes, assignment: Assignment, elsewhere: Sequence[Notebook]
-) -> tuple[dict[str, Any], Notebook]:
-    """A file's JSON, and the assignment's notebook that it is most like. Raises Unreadable."""
-    document = parse(content)
+    cells: list[SubmittedCell], assignment: Assignment, elsewhere: Sequence[Notebook]
+) -> Notebook:
+    """The assignment's notebook that a file is most like. Raises Unreadable."""
     books = [*assignment.notebooks, *elsewhere]
-    scores = _resemblances(read(document, outputs=False), books)
+    scores = _resemblances(cells, books)
     score, notebook = max(zip(scores, books, strict=True), key=itemgetter(0))
     if score < ENOUGH:
         raise Unreadable("is a notebook, but none of this assignment's")
     if notebook not in assignment.notebooks:
         raise Unreadable(f"belongs to another assignment, {notebook.path.parent.name}")
-    return document, notebook
+    return notebook
 
 
 def split_merged(

@@ -12,7 +12,7 @@ from grader.grading.results import Unclaimed
 from grader.intake.answers import Answer, fenced, find_answers
 from grader.intake.archive import unpack
 from grader.intake.matching import match
-from grader.intake.notebook_file import MAX_SOURCE, SubmittedCell, Unreadable, read
+from grader.intake.notebook_file import MAX_SOURCE, SubmittedCell, Unreadable, parse, read
 from grader.intake.pictures import SHOWN_SUFFIXES, is_among
 from grader.intake.recognise import identify, split_merged
 from grader.intake.unclaimed import find_unclaimed
@@ -87,11 +87,13 @@ def _sort_files(
     }
     for name, content in contents.items():
         try:
-            document, main = identify(content, assignment, elsewhere)
+            cells = read(document := parse(content), files=images)
+            main = identify(cells, assignment, elsewhere)
         except Unreadable as why:
             strays[name] = f"{name} {why}"
             continue
-        cells = read(document, files={} if main.ordinary else images)
+        if images and main.ordinary:  # its own text may show side files
+            cells = read(document)
         for notebook, part in split_merged(cells, main, assignment).items():
             copies[notebook.name].append(prepare(name, part, notebook))
     return {name: found for name, found in copies.items() if found}, strays

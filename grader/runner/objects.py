@@ -53,16 +53,16 @@ class Objects:
 
     def _call(self, arguments: Any) -> Reply:
         function, *given = self._decode(arguments)
-        before = arguments["tuple"][1:]
-        if b'{"handle":' in wire.frame(before):  # the two sides describe those differently
-            before = self._encode(given)
+        before = wire.frame(arguments["tuple"][1:])
+        if b'{"handle":' in before:  # the two sides describe those differently
+            before = wire.frame(self._encode(given))
         if self._open_requests == 1:
             self._shell.begin()
         reply = {"value": self._encode(function(*given[0], **given[1]))}
         if self._open_requests == 1:
             reply["printed"] = self._shell.output.text.getvalue()
         reply["refusal"] = plain_refusal(self._shell.refusal)
-        if wire.frame(after := self._encode(given)) != wire.frame(before):
+        if wire.frame(after := self._encode(given)) != before:
             reply["arguments"] = after
         return reply
 

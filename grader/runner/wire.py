@@ -16,6 +16,7 @@ MAX_BYTES = 16 * 2**20  # of one message
 MAX_ITEMS = 2**22  # in one message
 UNPAID_ITEM = 16  # what an item counts for if it took no bytes to send, as in a range
 MAX_TEXT_TABLE = 2**24  # items times the longest text: NumPy pads each item to that length
+LONG_LIST = 20  # of NumPy numbers, which travels faster as an array
 HEADER = 4
 SIMPLE = frozenset({type(None), bool, float, str})
 ARRAY_KINDS = "biufcUMm"
@@ -32,6 +33,8 @@ def encode(value: Any, handle: Callable[[Any], Any]) -> Any:
     kind = type(value)
     if kind in SIMPLE or (kind is int and -(2**63) < value < 2**63):
         return value
+    if kind is list and len(value) > LONG_LIST and _is_of_one_numpy_type(value):
+        return {"items": encode(np.array(value), handle)}
     if isinstance(value, list | KeysView | ValuesView | ItemsView):
         return [encode(item, handle) for item in value]
     if kind is tuple:
@@ -69,6 +72,11 @@ def encode(value: Any, handle: Callable[[Any], Any]) -> Any:
     if kind is datetime.timedelta:
         return {"timedelta": [value.days, value.seconds, value.microseconds]}
     return {"handle": encode(handle(value), handle)}
+
+
+def _is_of_one_numpy_type(items: list[Any]) -> bool:
+    first = type(items[0])
+    return SCALARS.get(first.__name__) is first and len(set(map(type, items))) == 1
 
 
 def decode(data: Any, handle: Callable[[Any], Any]) -> Any:
@@ -130,6 +138,8 @@ class _Decoder:
                 return range(*body)
             case "item":
                 return self._tagged("array", body["array"])[()]
+            case "items":
+                return list(self._tagged("array", body["array"]).ravel())
             case "datetime" | "date" | "time":
                 return getattr(datetime, tag).fromisoformat(body)
             case "timedelta":

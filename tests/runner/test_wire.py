@@ -36,6 +36,8 @@ def test_plain_values_are_unchanged(value):
         np.array([2**70, 1], dtype=object),
         np.int8(-1),
         np.True_,
+        list(np.arange(30, dtype=np.int16)),
+        [*np.zeros(30, np.float32), 1.0],
         np.array(["a", "bc"]),
         range(2, 9, 3),
         {1, 2},
