@@ -18,8 +18,9 @@ def destination(
     """
     queue = room.queue(name)
     if start not in queue.places:  # it has just been opened
-        done = queue.browsing or not room.left(queue)
-        return _next_waiting(room, queue, None, held) or _first_there(room, queue.places * done)
+        if queue.browsing or not room.left(queue):
+            return _first_there(room, queue.places)
+        return _next_waiting(room, queue, None, held)
     if move == "next" and not queue.browsing:
         return _next_waiting(room, queue, start, held)
     return _first_there(
