@@ -168,7 +168,7 @@ def test_a_file_opens_as_text_at_an_address_without_the_secret(browser, served):
 
 def test_each_question_fits_a_laptop_and_both_pages_a_phone(browser, served):
     course, links = served
-    marker = Marker(browser, links["A"]).press("/", ENTER, ENTER)
+    marker = Marker(browser, links["A"]).press("n", "/student0", ENTER, ENTER)
     for question in QUESTIONS.values():
         assert (exercise := question.exercise).heading in marker.sees(".reference h2")
         if exercise.written:
