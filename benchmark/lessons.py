@@ -18,6 +18,7 @@ from grader.course.assignment import Assignment, Notebook, Role
 from grader.course.settings import Course
 
 # The arguments of the plots that grow with the data.
+DRAWING = ("plot_", "animate_")  # how the names of plots begin
 DATA = {"points", "labels", "X", "y", "pixels", "history", "simple", "complex_", "samples"}
 
 
@@ -74,7 +75,7 @@ def _plot_seconds(notebook: Notebook) -> dict[str, float]:
             if cell.role is Role.SETUP:
                 for name, value in names.items():
                     module = getattr(value, "__module__", "") if inspect.isfunction(value) else ""
-                    if module.startswith("helpers.plots") and name != "with_sliders":
+                    if module.startswith("helpers.plots") and name.startswith(DRAWING):
                         names[name] = enlarged(value)
             names["with_sliders"] = lambda *_args, **_kwargs: None  # its plot is timed by itself
     return seconds
