@@ -61,7 +61,7 @@ def _of_python(source: str) -> Names | None:
 
 def modules_in(source: str) -> list[str]:
     """What a cell imports. `from a import b` gives "a" and "a.b", which may be no module."""
-    modules = []
+    modules: list[str] = []
     for package, names in IMPORT.findall(source):
         imported = [name.split()[0] for name in names.split(",") if name.strip()]
         modules += [package, *(f"{package}.{name}" for name in imported)] if package else imported

@@ -2,7 +2,7 @@
 
 import ast
 import copy
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -16,7 +16,7 @@ class Edit:
     changes: dict[Any, Any]  # each node's replacement: a node, a list of statements, or code
     why: str  # it names the fault, and where it can it leaves the cure to the student
     rarity: int = COMMON
-    family: Hashable = None  # edits of one family are also tried all together
+    family: object = None  # edits of one family are also tried all together
     weak: bool = False  # another number or order can get the examples right for no good reason
 
     @property
