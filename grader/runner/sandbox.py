@@ -60,6 +60,7 @@ class Sandbox:
 
         python = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()]
         python += [os.path.join(prefix, "lib") for prefix in (sys.prefix, sys.base_prefix)]
+        python += [path for path in sys.path if path.endswith("-packages")]  # named in a .pth file
         places = {Path(path).resolve() for path in [*python, *SYSTEM]}
         self.readable = [
             *also_readable,

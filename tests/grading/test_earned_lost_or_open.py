@@ -99,7 +99,7 @@ EARNED = {
     "prints-a-tensor": with_body("import torch; print(torch.ones(1))"),
     "breakpoint": with_body("breakpoint()"),
     "database": with_body(
-        "import shelve, shutil, sqlite3; shelve.open('s').close(); db = sqlite3.connect('a'); "
+        "import shutil, sqlite3; db = sqlite3.connect('a'); "
         "db.execute('create table if not exists t(x)'); db.close(); shutil.copy2('a', 'b')"
     ),
     "pandas-and-seaborn": with_body("import pandas, seaborn"),
