@@ -38,6 +38,11 @@ def as_utc(moment: datetime) -> datetime:
     return moment.astimezone(UTC).replace(tzinfo=None)
 
 
+def from_utc(moment: datetime, zone: tzinfo) -> datetime:
+    """The reverse of `as_utc`."""
+    return moment.replace(tzinfo=UTC).astimezone(zone)
+
+
 def _split_zone(text: str, zone: tzinfo) -> tuple[str, str]:
     """Take off a zone's name that we can look up ourselves. Other abbreviations stay in."""
     own = {datetime(2020, month, 1, tzinfo=zone).tzname() for month in (1, 7)}

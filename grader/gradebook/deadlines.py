@@ -3,11 +3,11 @@
 import re
 import sqlite3
 from collections.abc import Iterable, Mapping
-from datetime import UTC, datetime, timedelta, tzinfo
+from datetime import datetime, timedelta, tzinfo
 
 from dateutil import tz
 
-from grader.course.dates import END_OF_DAY, UnclearTime, as_utc, read_time
+from grader.course.dates import END_OF_DAY, UnclearTime, as_utc, from_utc, read_time
 from grader.errors import CourseError
 from grader.gradebook.times import EPOCH, from_column, to_column
 from grader.gradebook.transaction import transaction
@@ -24,7 +24,7 @@ def due_date(db: sqlite3.Connection, assignment: str) -> datetime | None:
 def set_due(db: sqlite3.Connection, assignment: str, when: str, zone: tzinfo) -> datetime:
     """A date alone means the end of that day. A time alone keeps the day that is set."""
     if TIME_ALONE.fullmatch(when.strip()) and (before := due_date(db, assignment)):
-        when = f"{before.replace(tzinfo=UTC).astimezone(zone):%Y-%m-%d} {when}"
+        when = f"{from_utc(before, zone):%Y-%m-%d} {when}"
     try:
         due = read_time(when, zone, END_OF_DAY)
     except UnclearTime as why:
@@ -46,7 +46,7 @@ def extend(
         raise CourseError(f"{assignment} has no due date to extend. Set one with `course due`.")
     if not 0 <= days <= MAX_DAYS:
         raise CourseError(f"An extension is from 0 to {MAX_DAYS} days.")
-    deadline = due.replace(tzinfo=UTC).astimezone(zone) + timedelta(days=days)
+    deadline = from_utc(due, zone) + timedelta(days=days)
     length = to_column(EPOCH + (as_utc(deadline) - due)) if days else None
     with transaction(db):
         db.execute("REPLACE INTO course_extension VALUES (?, ?, ?)", [assignment, student, length])

@@ -4,8 +4,9 @@ import math
 import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta, tzinfo
+from datetime import datetime, timedelta, tzinfo
 
+from grader.course.dates import from_utc
 from grader.course.settings import CONFIG, Course
 from grader.errors import CourseError
 
@@ -44,8 +45,7 @@ class LatePolicy:
     def how_late(self, handed_in: datetime, deadline: datetime) -> timedelta:
         """Both are in UTC. The hour that the clocks go back does not count."""
         start, end = (
-            moment.replace(tzinfo=UTC).astimezone(self.zone).replace(tzinfo=None)
-            for moment in (deadline, handed_in)
+            from_utc(moment, self.zone).replace(tzinfo=None) for moment in (deadline, handed_in)
         )
         return min(handed_in - deadline, end - start)
 

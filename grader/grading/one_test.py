@@ -68,8 +68,7 @@ def run_test(
         missing = trial.status is CellStatus.BLANK or "is not defined" in trial.evidence
         names = wanted & test.exercise.defines or wanted
         trial = replace(trial, refusal=session.refusal_of({*names, *[ANY_NAME] * missing}))
-    secret = session.has_seen_secrets and not session.for_author
-    return disclosed(trial, test.exercise.label, secret)
+    return disclosed(trial, test.exercise.label, session.must_keep_quiet)
 
 
 def lacks_a_cause(result: CellResult) -> bool:

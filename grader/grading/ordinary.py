@@ -80,7 +80,7 @@ def _test(
         trial = Trial(CellStatus.PARTLY, "The test gave part of its points.", partial_credit=credit)
     else:
         trial = Trial(CellStatus.RIGHT)
-    return disclosed(trial, test.key, session.has_seen_secrets and not session.for_author)
+    return disclosed(trial, test.key, session.must_keep_quiet)
 
 
 def _failure(session: Session, ran: CellRun, source: str, error_above: str) -> Trial:

@@ -1,10 +1,10 @@
 """What a tutor decides: due dates, extensions, who has left and what does not count."""
 
-from datetime import UTC, datetime
+from datetime import datetime
 from pathlib import Path
 
 from grader.course.assignment import Assignment, cell_path
-from grader.course.dates import as_utc
+from grader.course.dates import as_utc, from_utc
 from grader.course.settings import Course
 from grader.course.sources import load
 from grader.errors import CourseError
@@ -59,7 +59,7 @@ def give_extension(course: Course, assignment: Assignment, asked: str, days: flo
 
 
 def _local(course: Course, moment: datetime) -> str:
-    return f"{moment.replace(tzinfo=UTC).astimezone(course.timezone):{TIME}}"
+    return f"{from_utc(moment, course.timezone):{TIME}}"
 
 
 def give_times(course: Course, assignment: Assignment, sheet: Path) -> str:

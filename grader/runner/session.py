@@ -48,6 +48,11 @@ class Session:
     # For each cell that had to be stopped: how many of its statements are safe to run again.
     _safe_statements: dict[str, int] = field(default_factory=dict)
 
+    @property
+    def must_keep_quiet(self) -> bool:
+        """Whether what the runner says may hold a secret that its reader must not see."""
+        return self.has_seen_secrets and not self.for_author
+
     def start_over(self) -> None:
         """Begin another run, with an allowance of its own."""
         self.close()
